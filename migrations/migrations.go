@@ -1,0 +1,53 @@
+// Package migrations holds the database schema and brings a database up to it.
+package migrations
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+// Files are the migrations, in goose's format.
+//
+//go:embed *
+var Files embed.FS
+
+// Up applies the migrations that the database lacks. Any number of processes may call it
+// at once: one migrates and the others wait. With nothing to do it takes no lock.
+func Up(ctx context.Context, databaseURL string) error {
+	// The pool's parser, because the URL may carry pool_max_conns and its kin.
+	config, err := pgxpool.ParseConfig(databaseURL)
+	if err != nil {
+		return fmt.Errorf("database URL: %w", err)
+	}
+	if err := up(ctx, config.ConnConfig); err != nil {
+		return fmt.Errorf("migrating the database: %w", err)
+	}
+	return nil
+}
+
+func up(ctx context.Context, config *pgx.ConnConfig) error {
+	db := stdlib.OpenDB(*config)
+	defer db.Close()
+	const everySecond, forAnHour = 1, 3600
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(everySecond, forAnHour))
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, Files, goose.WithSessionLocker(locker))
+	if errors.Is(err, goose.ErrNoMigrations) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
