@@ -66,7 +66,7 @@ func (c command) start(ctx context.Context) (*process, error) {
 	defer log.Close()
 
 	const script = `echo $$ >&3 && cd -P "$0" && exec "$@"`
-	child := exec.Command("/bin/sh", append([]string{"-c", script, c.homePath()}, c.args...)...) //nolint:noctx // It outlives the context, and may outlive us.
+	child := exec.Command("/bin/sh", append([]string{"-c", script, c.homePath()}, c.args...)...)
 	child.Dir = "/"
 	// None of our secrets, and no PG variable of the user's, reaches the server.
 	child.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}

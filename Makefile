@@ -1,0 +1,65 @@
+.DEFAULT_GOAL := help
+
+# Generators and linters stay out of go.mod. Each version is built once for all of a user's checkouts.
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/surtido/tools
+TEMPL_VERSION := v0.3.1118
+LINT_VERSION := v2.15.0
+TEMPL := $(TOOLS)/templ-$(TEMPL_VERSION)/templ
+LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+# Runs a command where it can find what scripts/install.sh installed.
+WITH := scripts/install.sh --run
+
+.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: build ## Install what is missing, build, and start the demo
+	@scripts/install.sh postgres redis
+	@exec bin/surtido demo
+
+build: ## Build bin/surtido
+	go build -o bin/surtido ./cmd/surtido
+
+test: test-go test-browser ## Install what is missing and run all tests
+
+test-go: ## Run the Go tests with the race detector
+	@scripts/install.sh postgres redis compiler
+	CGO_ENABLED=1 $(WITH) go test -race ./...
+
+test-browser: build ## Run the browser tests
+	@scripts/install.sh postgres redis node packages chromium
+	$(WITH) npm run --silent e2e
+
+generate: templates assets ## Regenerate the committed templates and assets
+
+templates: $(TEMPL) ## Regenerate only the Go code of the templ files
+	$(TEMPL) generate -log-level warn -path views
+
+assets:
+	@scripts/install.sh node packages
+	$(WITH) npm run --silent assets
+
+check-generated: ## Fail if regenerating changes a file
+	@scripts/unchanged.sh $(MAKE) --no-print-directory generate
+
+lint: lint-go lint-scripts ## Run the linters and type checks
+
+lint-go: $(LINT) ## Lint only the Go code; PACKAGES=./store/... narrows it
+	$(LINT) run $(PACKAGES)
+
+lint-scripts:
+	@scripts/install.sh node packages
+	$(WITH) npm run --silent lint
+
+bench: build ## Compare with River and DBOS; ARGS=-h lists the options
+	@scripts/install.sh postgres redis
+	go -C bench build -o ../bin/bench .
+	bin/bench -surtido bin/surtido $(ARGS)
+
+$(TEMPL):
+	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/a-h/templ/cmd/templ@$(TEMPL_VERSION)
+
+$(LINT):
+	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
