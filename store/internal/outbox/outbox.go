@@ -1,0 +1,59 @@
+// Package outbox keeps pending work as rows, written with the change that causes it
+// and deleted only by the commit that does the work.
+package outbox
+
+import (
+	"time"
+
+	"surtido/store/internal/db"
+	"surtido/store/model"
+)
+
+// Add queues work on new subjects, and rings for it after the commit.
+func Add(tx *db.Tx, work model.Work, subjects ...int64) {
+	if len(subjects) == 0 {
+		return
+	}
+	tx.Queue(`INSERT INTO outbox (work, subject_id) SELECT $1, unnest($2::bigint[])`, work, subjects)
+	tx.Ring(work)
+}
+
+// Schedule makes work due after a delay, whether or not it was queued or claimed already.
+// It waits for a consumer that is working on the row, so that the request can't be lost.
+func Schedule(tx *db.Tx, work model.Work, delay time.Duration, subjects ...int64) {
+	if len(subjects) == 0 {
+		return
+	}
+	tx.Queue(`
+		INSERT INTO outbox (work, subject_id, due_at)
+		SELECT $1, subject, clock_timestamp() + $3 FROM (SELECT DISTINCT unnest($2::bigint[]) ORDER BY 1) s (subject)
+		ON CONFLICT (work, subject_id) DO UPDATE SET due_at = excluded.due_at, claimed_by = NULL, claimed_at = NULL`,
+		work, subjects, delay)
+	if delay == 0 {
+		tx.Ring(work)
+	}
+}
+
+// Hasten makes queued work due now, unless someone is working on it this instant. It never waits.
+func Hasten(tx *db.Tx, work model.Work, subjects ...int64) {
+	if len(subjects) == 0 {
+		return
+	}
+	tx.Queue(`
+		UPDATE outbox SET due_at = least(due_at, clock_timestamp()), claimed_by = NULL, claimed_at = NULL
+		WHERE work = $1 AND subject_id = ANY (ARRAY(
+			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = ANY ($2) FOR UPDATE SKIP LOCKED))`, work, subjects)
+	tx.Ring(work)
+}
+
+// Withdraw drops queued work that nobody has in hand. It never waits, so consumers must still
+// recognise work that has become pointless.
+func Withdraw(tx *db.Tx, work model.Work, subjects ...int64) {
+	if len(subjects) == 0 {
+		return
+	}
+	tx.Queue(`
+		DELETE FROM outbox WHERE work = $1 AND subject_id = ANY (ARRAY(
+			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = ANY ($2) AND claimed_by IS NULL
+			FOR UPDATE SKIP LOCKED))`, work, subjects)
+}

@@ -1,0 +1,62 @@
+package model
+
+import "slices"
+
+// Role is a user's job. It fixes their permissions.
+type Role string
+
+// The roles. RoleSystem is Surtido's own and can't be given to a user.
+const (
+	RoleVendor     Role = "vendor"
+	RoleShopkeeper Role = "shopkeeper"
+	RoleViewer     Role = "viewer"
+	RoleWarehouse  Role = "warehouse"
+	RoleSupport    Role = "support"
+	RoleManager    Role = "manager"
+	RoleSecurity   Role = "security"
+	RoleAdmin      Role = "admin"
+	RoleSystem     Role = "system"
+)
+
+// Roles lists the roles that a user can have.
+var Roles = []Role{
+	RoleVendor, RoleShopkeeper, RoleViewer, RoleWarehouse, RoleSupport, RoleManager, RoleSecurity, RoleAdmin,
+}
+
+// Permission is what a route or an operation demands of its actor.
+type Permission string
+
+// The permissions.
+const (
+	OwnAccount        Permission = "account.own"
+	ReadCatalog       Permission = "catalog.read"
+	WriteCatalog      Permission = "catalog.write"
+	ReadStock         Permission = "stock.read"
+	WriteStock        Permission = "stock.write"
+	ReadOrders        Permission = "orders.read"
+	WriteOrders       Permission = "orders.write"
+	WorkInbox         Permission = "inbox.work"
+	ReadChain         Permission = "chain.read"
+	InviteShopkeepers Permission = "shopkeepers.invite"
+	ManageSecurity    Permission = "security.manage"
+	ManageUsers       Permission = "users.manage"
+	ManageSettings    Permission = "settings.manage"
+)
+
+var permissionsByRole = map[Role][]Permission{
+	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
+	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
+	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders},
+	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteStock},
+	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WorkInbox, ReadChain},
+	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, WriteCatalog, InviteShopkeepers},
+	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
+}
+
+// Can reports whether the role holds the permission.
+func (r Role) Can(permission Permission) bool {
+	return r == RoleAdmin || r == RoleSystem || slices.Contains(permissionsByRole[r], permission)
+}
+
+// IsStaff is false for those who order in the field.
+func (r Role) IsStaff() bool { return r != RoleVendor && r != RoleShopkeeper }

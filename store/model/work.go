@@ -1,0 +1,13 @@
+package model
+
+// Work is a kind of outbox row. With the id of its subject, it names one pending job.
+type Work string
+
+// The kinds of work besides the stages' own, each with its subject.
+const (
+	WorkJudge          Work = "judge"           // a journal entry
+	WorkRelease        Work = "release"         // an order that finished its stages before it was cleared
+	WorkOrderReady     Work = "order.ready"     // an order
+	WorkOrderCancelled Work = "order.cancelled" // an order
+	WorkNotice         Work = "notice"          // a notice for the alert receiver
+)

@@ -1,0 +1,80 @@
+// Package store opens Surtido's database and gathers its areas. Each area's package holds
+// its business rules beside the transactions that enforce them.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+
+	"surtido/store/internal/db"
+	"surtido/store/internal/gate"
+)
+
+// Connections in each of a lane's two pools. Security and the monitor have lanes of their own,
+// so that a flood of orders can't make them wait.
+const (
+	mainLaneSize     = 12
+	securityLaneSize = 4
+	monitorLaneSize  = 3
+)
+
+// Bus hears of every commit that leaves work to do or changes a live page.
+type Bus = db.Bus
+
+// Store is one process's access to the database.
+type Store struct {
+	Installation Installation
+
+	main, security, monitor *db.DB
+}
+
+// Open connects to a migrated database. It refuses one that holds the wrong kind of data for the purpose.
+func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error) {
+	s := &Store{}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	if s.main, err = db.Open(ctx, url, "surtido-"+rand.Text()[:12], mainLaneSize); err != nil {
+		return nil, err
+	}
+	var securityErr, monitorErr error
+	s.security, securityErr = s.main.Lane(ctx, securityLaneSize)
+	s.monitor, monitorErr = s.main.Lane(ctx, monitorLaneSize)
+	if err := errors.Join(securityErr, monitorErr); err != nil {
+		return nil, err
+	}
+	if s.Installation, err = claimInstallation(ctx, s.main, purpose); err != nil {
+		return nil, err
+	}
+
+	return s, nil
+}
+
+// Operations lists every kind of business write.
+func Operations() []gate.Declaration {
+	return slices.Concat[[]gate.Declaration](
+		nil,
+	)
+}
+
+// SetBus says who hears of commits. With no bus, pending work waits for a relay to find it.
+func (s *Store) SetBus(bus Bus) { s.main.SetBus(bus) }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := db.Exec(ctx, s.main, `SELECT`)
+	return err
+}
+
+// Close closes every connection.
+func (s *Store) Close() {
+	for _, lane := range []*db.DB{s.main, s.security, s.monitor} {
+		if lane != nil {
+			lane.Close()
+		}
+	}
+}
