@@ -1,0 +1,51 @@
+// What every page shares: dialogs, toasts and the state of its socket.
+
+/** @param {string} id the id of a template that holds a notice */
+function toast(id) {
+  const template = document.getElementById(id);
+  if (template instanceof HTMLTemplateElement) {
+    document.getElementById("toasts")?.replaceChildren(template.content.cloneNode(true));
+  }
+}
+
+/** @param {"live" | "reconnecting" | "closed"} state */
+function showSocket(state) {
+  const indicator = document.getElementById("live");
+  if (indicator) {
+    indicator.dataset.state = state;
+    indicator.textContent = indicator.dataset[state] ?? "";
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {(detail: any) => void} listener
+ */
+function onHtmx(name, listener) {
+  document.addEventListener(`htmx:${name}`, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const dialog = document.getElementById(target.closest("[data-opens]")?.getAttribute("data-opens") ?? "");
+  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+  target.closest("[data-closes]")?.closest("dialog")?.close();
+  target.closest("[data-dismisses]")?.closest(".notice")?.remove();
+});
+
+onHtmx("error", () => toast("toast-offline"));
+onHtmx("before:response", () => document.querySelector("#toasts [data-offline]")?.remove());
+
+const sessionEnded = 1008;
+onHtmx("ws:after:connection", () => showSocket("live"));
+onHtmx("ws:close", ({ code, connection, reason }) => {
+  if (reason !== "closed") return;
+  // Loading the page again renews the session, or leads to sign-in.
+  if (code === sessionEnded) location.reload();
+  showSocket(connection.config.reconnectCodes.includes(code) ? "reconnecting" : "closed");
+});
+
+// A page that the Back button restores from memory has old stock, an old cart and no socket.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) location.reload();
+});
