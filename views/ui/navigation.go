@@ -1,0 +1,63 @@
+package ui
+
+import (
+	"context"
+	"strings"
+
+	"surtido/store/model"
+)
+
+type destination struct {
+	Path       string
+	Key        string
+	Icon       IconName
+	Permission model.Permission
+	// Only, if set, narrows who sees the link.
+	Only func(model.Role) bool
+}
+
+// navigation feeds the phone's tabs and the desk's sidebar, in this order.
+var navigation = []destination{
+	{Path: "/shops", Key: "nav.shops", Icon: IconStore, Permission: model.WriteOrders, Only: isVendor},
+	{Path: "/shops", Key: "nav.order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: isShopkeeper},
+	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
+	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
+}
+
+// homes holds the first page of each role that doesn't start at the top of its navigation.
+var homes = map[model.Role]string{}
+
+func isVendor(role model.Role) bool     { return role == model.RoleVendor }
+func isShopkeeper(role model.Role) bool { return role == model.RoleShopkeeper }
+
+// Home returns the path of the page that actor sees after signing in.
+func Home(actor model.Actor) string {
+	if path, ok := homes[actor.Role]; ok {
+		return path
+	}
+	if allowed := destinationsFor(actor); len(allowed) > 0 {
+		return allowed[0].Path
+	}
+	return "/orders"
+}
+
+func destinationsFor(actor model.Actor) []destination {
+	var allowed []destination
+	for _, each := range navigation {
+		if actor.Can(each.Permission) && (each.Only == nil || each.Only(actor.Role)) {
+			allowed = append(allowed, each)
+		}
+	}
+	return allowed
+}
+
+// currentPath returns the path of the destination that the visited page is under: the longest, if several.
+func currentPath(ctx context.Context, actor model.Actor) string {
+	current := ""
+	for _, each := range destinationsFor(actor) {
+		if strings.HasPrefix(URLOf(ctx).Path+"/", each.Path+"/") && len(each.Path) > len(current) {
+			current = each.Path
+		}
+	}
+	return current
+}
