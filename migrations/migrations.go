@@ -4,7 +4,6 @@ package migrations
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
@@ -16,7 +15,7 @@ import (
 
 // Files are the migrations, in goose's format.
 //
-//go:embed *
+//go:embed *.sql
 var Files embed.FS
 
 // Up applies the migrations that the database lacks. Any number of processes may call it
@@ -42,9 +41,6 @@ func up(ctx context.Context, config *pgx.ConnConfig) error {
 		return err
 	}
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, Files, goose.WithSessionLocker(locker))
-	if errors.Is(err, goose.ErrNoMigrations) {
-		return nil
-	}
 	if err != nil {
 		return err
 	}
