@@ -21,6 +21,8 @@ type Options struct {
 	Folder string
 	// DatabaseURL and RedisURL name existing servers. A private one is started for each that is empty.
 	DatabaseURL, RedisURL string
+	// WithoutRedis is for a command that needs only the database.
+	WithoutRedis bool
 	// PostgresSettings are "name=value" pairs that take precedence over the defaults,
 	// if this process is the one that starts the server.
 	PostgresSettings []string
@@ -31,7 +33,7 @@ type Options struct {
 // Servers is one process's share in the servers of a data folder.
 type Servers struct {
 	DatabaseURL, RedisURL string
-	// Postgres and Redis are nil where an existing server was named.
+	// Postgres and Redis are nil where no private server was needed.
 	Postgres, Redis *Server
 }
 
@@ -50,7 +52,7 @@ func Start(ctx context.Context, options Options) (*Servers, error) {
 			return err
 		})
 	}
-	if options.RedisURL == "" {
+	if options.RedisURL == "" && !options.WithoutRedis {
 		group.Go(func() (err error) {
 			servers.Redis, err = join(ctx, options.Folder, redisServer(), logger)
 			if err == nil {

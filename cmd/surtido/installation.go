@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"surtido/internal/private"
+	"surtido/migrations"
+	"surtido/store"
+)
+
+// installation is what a command works on: a migrated database and the servers behind it.
+type installation struct {
+	store    *store.Store
+	redisURL string
+}
+
+// needs says what a command expects of its installation.
+type needs struct {
+	purpose store.Purpose
+	redis   bool
+}
+
+// withInstallation starts or joins the servers, migrates, runs work, and leaves.
+func (s *settings) withInstallation(ctx context.Context, n needs, work func(installation) error) (err error) {
+	options := private.Options{DatabaseURL: s.DatabaseURL, RedisURL: s.RedisURL, WithoutRedis: !n.redis}
+	if s.DatabaseURL == "" || (s.RedisURL == "" && n.redis) {
+		if options.Folder, err = s.dataFolder(n.purpose == store.ForDemo); err != nil {
+			return err
+		}
+	}
+	servers, err := private.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, servers.Close()) }()
+
+	if err := migrations.Up(ctx, servers.DatabaseURL); err != nil {
+		return err
+	}
+	opened, err := store.Open(ctx, servers.DatabaseURL, n.purpose)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	return work(installation{store: opened, redisURL: servers.RedisURL})
+}
+
+// withStore is withInstallation for a command that needs only the database, the demo's or a real one.
+func (s *settings) withStore(ctx context.Context, work func(*store.Store) error) error {
+	return s.withInstallation(ctx, needs{purpose: store.ForEither}, func(i installation) error { return work(i.store) })
+}

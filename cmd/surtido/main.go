@@ -1,0 +1,81 @@
+// Command surtido takes a distributor's orders and sees each one through to logistics.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	_ "time/tzdata" // Days are the warehouse's, also on a machine with no zone files.
+
+	"github.com/alecthomas/kong"
+)
+
+type commandLine struct {
+	Settings settings         `embed:""`
+	Version  kong.VersionFlag `help:"Print the version and exit."`
+
+	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit."`
+}
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitNothingDone = 2
+)
+
+// exitError gives an error an exit code other than exitFailed.
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+func main() {
+	ctx, stop := untilStopped(withLocale(context.Background()))
+	err := run(ctx, os.Args[1:])
+	stop()
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "surtido:", describe(ctx, err))
+	if exit, ok := errors.AsType[exitError](err); ok {
+		os.Exit(exit.code)
+	}
+	os.Exit(exitFailed)
+}
+
+func run(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	var line commandLine
+	parser := kong.Must(&line,
+		kong.Name("surtido"),
+		kong.Description("Takes a distributor's orders and sees each one through to logistics."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": currentVersion()},
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return exitError{fmt.Errorf("%w (see surtido --help)", err), exitNothingDone}
+	}
+	slog.SetDefault(line.Settings.logger())
+	command.BindTo(ctx, (*context.Context)(nil))
+	return command.Run(&line.Settings)
+}
+
+// untilStopped turns every ordinary way of ending a program into an orderly stop, because
+// dying on the spot would leave the private servers running.
+func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Ignore(syscall.SIGPIPE)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, signals...)
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// settings are accepted by every command, as flags or as SURTIDO_ variables.
+// An empty value means the default, as if the variable were unset.
+type settings struct {
+	Data        string `env:"SURTIDO_DATA" group:"Storage" placeholder:"FOLDER" help:"Data folder, which holds the private servers. Default: under the user's data directory; demo has its own."`
+	DatabaseURL string `env:"SURTIDO_DATABASE_URL" group:"Storage" placeholder:"URL" help:"An existing PostgreSQL database. Default: a private one."`
+	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis. Default: a private one."`
+
+	Addr          string `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
+	StageDeadline string `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
+
+	InvoicingURL  string `env:"SURTIDO_INVOICING_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the invoicing stage asks first."`
+	StockURL      string `env:"SURTIDO_STOCK_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the stock stage asks first."`
+	DispatchURL   string `env:"SURTIDO_DISPATCH_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the dispatch stage asks first."`
+	LogisticsURL  string `env:"SURTIDO_LOGISTICS_URL" group:"Outside systems" placeholder:"URL" help:"Receives orders that are ready or cancelled."`
+	AlertURL      string `env:"SURTIDO_ALERT_URL" group:"Outside systems" placeholder:"URL" help:"Receives security and chain alerts."`
+	WebhookSecret string `env:"SURTIDO_WEBHOOK_SECRET" group:"Outside systems" placeholder:"whsec_…" help:"Signs every call to those URLs; required once one is set."`
+
+	LogLevel  string `env:"SURTIDO_LOG_LEVEL" group:"Logging" enum:"debug,info,warn,error," default:"info" help:"debug, info, warn or error."`
+	LogFormat string `env:"SURTIDO_LOG_FORMAT" group:"Logging" enum:"text,json," default:"text" help:"text or json, on standard error."`
+}
+
+func (s *settings) addr() string { return cmp.Or(s.Addr, "127.0.0.1:8080") }
+
+// dataFolder keeps the demo apart from real data unless one folder is named for both.
+func (s *settings) dataFolder(demo bool) (string, error) {
+	if s.Data != "" {
+		return s.Data, nil
+	}
+	base := os.Getenv("XDG_DATA_HOME")
+	if !filepath.IsAbs(base) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("set SURTIDO_DATA: %w", err)
+		}
+		base = filepath.Join(home, ".local", "share")
+		if runtime.GOOS == "darwin" {
+			base = filepath.Join(home, "Library", "Application Support")
+		}
+	}
+	if demo {
+		return filepath.Join(base, "surtido", "demo"), nil
+	}
+	return filepath.Join(base, "surtido", "data"), nil
+}
+
+// stageDeadline is zero for a learned deadline.
+func (s *settings) stageDeadline() (time.Duration, error) {
+	if s.StageDeadline == "" || s.StageDeadline == "auto" {
+		return 0, nil
+	}
+	deadline, err := time.ParseDuration(s.StageDeadline)
+	if err != nil || deadline <= 0 {
+		return 0, fmt.Errorf("SURTIDO_STAGE_DEADLINE must be auto or a duration such as 5s, not %q", s.StageDeadline)
+	}
+	return deadline, nil
+}
+
+// checkOutsideSystems quotes no value in its errors, since a URL may hold a password.
+func (s *settings) checkOutsideSystems() error {
+	var problems []error
+	needsSecret := false
+	for _, setting := range []struct{ name, value string }{
+		{"INVOICING", s.InvoicingURL}, {"STOCK", s.StockURL}, {"DISPATCH", s.DispatchURL},
+		{"LOGISTICS", s.LogisticsURL}, {"ALERT", s.AlertURL},
+	} {
+		if setting.value == "" {
+			continue
+		}
+		needsSecret = true
+		if parsed, err := url.Parse(setting.value); err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+			problems = append(problems, fmt.Errorf("SURTIDO_%s_URL must be an http:// or https:// URL", setting.name))
+		}
+	}
+	if needsSecret || s.WebhookSecret != "" {
+		encoded, prefixed := strings.CutPrefix(s.WebhookSecret, "whsec_")
+		if key, err := base64.StdEncoding.DecodeString(encoded); !prefixed || err != nil || len(key) == 0 {
+			problems = append(problems, errors.New("calls to outside systems are signed, so SURTIDO_WEBHOOK_SECRET must be whsec_ "+
+				"followed by a key in base64. To make one: echo whsec_$(openssl rand -base64 32)"))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (s *settings) logger() *slog.Logger {
+	levels := map[string]slog.Level{"debug": slog.LevelDebug, "warn": slog.LevelWarn, "error": slog.LevelError}
+	options := &slog.HandlerOptions{Level: levels[s.LogLevel]}
+	if s.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}
