@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"surtido/store/catalog"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 )
@@ -26,6 +27,7 @@ type Bus = db.Bus
 // Store is one process's access to the database.
 type Store struct {
 	Installation Installation
+	Catalog      *catalog.Catalog
 
 	main, security, monitor *db.DB
 }
@@ -51,13 +53,14 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 		return nil, err
 	}
 
+	s.Catalog = catalog.New(s.main)
 	return s, nil
 }
 
 // Operations lists every kind of business write.
 func Operations() []gate.Declaration {
 	return slices.Concat[[]gate.Declaration](
-		nil,
+		catalog.Operations(),
 	)
 }
 

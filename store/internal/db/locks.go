@@ -6,4 +6,5 @@ const (
 	LockKey                      // a hash of an idempotency key
 	LockProcess                  // a process's id, held for as long as it lives
 	LockSweep                    // 0
+	LockCatalog                  // 0
 )

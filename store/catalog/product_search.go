@@ -1,0 +1,102 @@
+package catalog
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"surtido/store/internal/db"
+	"surtido/store/model"
+)
+
+// Product is something sold by the unit or by the case.
+type Product struct {
+	ID           int64
+	SKU          string
+	Name         string
+	Barcode      string
+	UnitsPerCase int
+	Category     string
+	Version      int
+}
+
+// Offer is a product as one shop can buy it now.
+type Offer struct {
+	Product
+	Price     int64 // of one unit before tax, in minor units
+	Currency  string
+	TaxRate   model.Rate
+	Available int64 // units in the shop's warehouse that nobody has reserved
+}
+
+// ProductQuery chooses a page of products.
+type ProductQuery struct {
+	Text     string   // words of the name, code or barcode, in any order
+	Category string   // empty: any
+	SKUs     []string // if not nil, only these
+	After    string   // a Page's Next
+	Limit    int
+}
+
+const productColumns = `p.id, p.sku, p.name, p.barcode, p.units_per_case, p.category, p.version`
+
+// Products searches the catalogue, without regard to accents or case. An exact code or barcode comes first.
+func (c *Catalog) Products(ctx context.Context, actor model.Actor, query ProductQuery) (Page[Product], error) {
+	if err := actor.Require(model.ReadCatalog); err != nil {
+		return Page[Product]{}, err
+	}
+	var where db.Where
+	clauses, size := query.clauses(&where)
+	products, err := db.All[Product](ctx, c.db, `SELECT `+productColumns+` FROM products p `+clauses, where.Args...)
+	return newPage(products, size, func(p Product) string { return p.SKU }), err
+}
+
+// Offers is Products for one shop: only what has a price in its country, with the stock of its warehouse.
+func (c *Catalog) Offers(ctx context.Context, actor model.Actor, shopCode string, query ProductQuery) (Page[Offer], error) {
+	shop, err := c.Shop(ctx, actor, shopCode)
+	if err != nil {
+		return Page[Offer]{}, err
+	}
+	where := db.Where{Args: []any{shop.Country, shop.Currency(), shop.WarehouseID}}
+	clauses, size := query.clauses(&where)
+	offers, err := db.All[Offer](ctx, c.db, `
+		SELECT `+productColumns+`, pr.price, $2::text,
+			coalesce(pr.tax_rate, (SELECT tax_rate FROM countries WHERE code = $1)),
+			coalesce((SELECT on_hand - reserved FROM stock WHERE warehouse_id = $3 AND product_id = p.id), 0)
+		FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1 `+clauses, where.Args...)
+	return newPage(offers, size, func(o Offer) string { return o.SKU }), err
+}
+
+// Categories lists the categories that have something on sale in a country.
+func (c *Catalog) Categories(ctx context.Context, actor model.Actor, country string) ([]string, error) {
+	if err := actor.Require(model.ReadCatalog); err != nil {
+		return nil, err
+	}
+	return db.Values[string](ctx, c.db, `
+		SELECT p.category FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1
+		WHERE p.category <> '' GROUP BY p.category ORDER BY search_form(p.category)`, model.CodeKey(country))
+}
+
+// clauses gives the WHERE, ORDER BY and LIMIT of a query of products p.
+func (q ProductQuery) clauses(where *db.Where) (sql string, size int) {
+	order := "p.search, p.id"
+	if words := searchWords(q.Text); len(words) > 0 {
+		containsAll(where, "p.search", words)
+		typed := where.Arg(model.CodeKey(model.Clip(q.Text, model.MaxNameLength)))
+		first := "(SELECT search_form(" + where.Arg(words[0]) + "))"
+		order = `CASE WHEN ` + typed + ` IN (p.key, upper(p.barcode), '0' || p.barcode) THEN 0
+			WHEN starts_with(p.search, ` + first + `) THEN 1
+			WHEN strpos(p.search, ' ' || ` + first + `) > 0 THEN 2 ELSE 3 END, ` + order
+	}
+	if q.Category != "" {
+		where.And("p.category = ?", model.Storable(strings.TrimSpace(q.Category)))
+	}
+	if q.SKUs != nil {
+		where.And("p.key = ANY (?)", db.Column(q.SKUs, model.CodeKey))
+	}
+	if q.After != "" {
+		where.And("("+order+") > (SELECT "+order+" FROM products p WHERE p.key = ?)", model.CodeKey(q.After))
+	}
+	size = pageSize(q.Limit)
+	return "WHERE " + where.SQL() + " ORDER BY " + order + " LIMIT " + strconv.Itoa(size+1), size
+}
