@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"surtido/store/accounts"
 	"surtido/store/catalog"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
@@ -27,6 +28,7 @@ type Bus = db.Bus
 // Store is one process's access to the database.
 type Store struct {
 	Installation Installation
+	Accounts     *accounts.Accounts
 	Catalog      *catalog.Catalog
 
 	main, security, monitor *db.DB
@@ -53,6 +55,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 		return nil, err
 	}
 
+	s.Accounts = accounts.New(s.main, s.Installation.Demo)
 	s.Catalog = catalog.New(s.main)
 	return s, nil
 }
@@ -60,6 +63,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 // Operations lists every kind of business write.
 func Operations() []gate.Declaration {
 	return slices.Concat[[]gate.Declaration](
+		accounts.Operations(),
 		catalog.Operations(),
 	)
 }

@@ -7,4 +7,5 @@ const (
 	LockProcess                  // a process's id, held for as long as it lives
 	LockSweep                    // 0
 	LockCatalog                  // 0
+	LockUsers                    // 0
 )
