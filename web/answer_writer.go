@@ -1,0 +1,30 @@
+package web
+
+import (
+	"bufio"
+	"net"
+	"net/http"
+)
+
+// answerWriter notes whether an answer has begun, after which an error can no longer replace it.
+type answerWriter struct {
+	http.ResponseWriter
+	begun bool
+}
+
+func (w *answerWriter) WriteHeader(status int) {
+	w.begun = true
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *answerWriter) Write(body []byte) (int, error) {
+	w.begun = true
+	return w.ResponseWriter.Write(body)
+}
+
+func (w *answerWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	w.begun = true
+	return http.NewResponseController(w.ResponseWriter).Hijack()
+}
+
+func (w *answerWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

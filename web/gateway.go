@@ -1,0 +1,195 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"surtido/store"
+	"surtido/store/model"
+	"surtido/views/messages"
+	"surtido/views/ui"
+)
+
+// Past this many requests at once, more would only wait: they are told to come back. Sockets don't count.
+const maxInFlight = 4096
+
+// Bus is what the gateway hears from every process. It may lose anything: PostgreSQL has the truth.
+type Bus interface {
+	// Subscribe calls back with the topics published, or with nil when some may have been missed.
+	Subscribe(func(topics []string))
+	// Revoked reports whether the session is known to have ended.
+	Revoked(ctx context.Context, sessionID int64) bool
+}
+
+// Options is what a Gateway works with.
+type Options struct {
+	Store  *store.Store
+	Bus    Bus
+	Logger *slog.Logger // nil: the default
+	// TrustedProxies are those whose X-Forwarded-For names the client.
+	TrustedProxies []netip.Prefix
+}
+
+// Gateway is the http.Handler of the whole product. It admits each request before its route sees it.
+type Gateway struct {
+	options     Options
+	mux         *http.ServeMux
+	routes      []Route
+	cookies     sessionCookies
+	crossOrigin http.CrossOriginProtection
+	hub         *hub
+	inFlight    atomic.Int64
+}
+
+// NewGateway makes a Gateway with no routes. The caller closes it.
+func NewGateway(options Options) *Gateway {
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	g := &Gateway{
+		options: options,
+		mux:     http.NewServeMux(),
+		cookies: newSessionCookies(options.Store.Accounts.Cookies()),
+		hub:     newHub(options.Store.Accounts, options.Logger),
+	}
+	options.Bus.Subscribe(g.hub.publish)
+	g.mux.Handle(anyPage, g.guard(Handle(anyPage, Public, g.noRoute)))
+	g.mux.Handle(anyCall, g.guard(newRoute(KindAPI, anyCall, Public, g.noRoute)))
+	return g
+}
+
+// Add serves routes. It panics if a pattern has no method, or conflicts with another.
+func (g *Gateway) Add(routes ...Route) {
+	for _, route := range routes {
+		if !strings.Contains(route.pattern, " /") {
+			panic(fmt.Sprintf("route %q needs a method and a path", route.pattern))
+		}
+		if route.kind == KindSocket {
+			route.handler = g.hub.handler(route.feed)
+		}
+		g.mux.Handle(route.pattern, g.guard(route))
+		g.routes = append(g.routes, route)
+	}
+}
+
+// Routes lists what was added.
+func (g *Gateway) Routes() []Route { return g.routes }
+
+// Close tells every socket to reconnect elsewhere and fails the readiness probe. Other requests are
+// still served. Call it before http.Server.Shutdown, which knows nothing of sockets.
+func (g *Gateway) Close() { g.hub.close() }
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setSecurityHeaders(w.Header(), r)
+	g.mux.ServeHTTP(w, r)
+}
+
+// guard puts the gateway's checks in front of a route, and answers its errors.
+func (g *Gateway) guard(route Route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx := messages.WithLanguage(ui.WithURL(r.Context(), r.URL), languageOf(r))
+		ctx = context.WithValue(ctx, loggerKey{}, g.options.Logger)
+		if route.kind != KindSocket {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, route.timeout)
+			defer cancel()
+		}
+		r = r.WithContext(ctx)
+		answer := &answerWriter{ResponseWriter: w}
+		err := recovering(func() error {
+			if route.kind != KindSocket && route.kind != KindPlain {
+				defer g.inFlight.Add(-1)
+				if g.inFlight.Add(1) > maxInFlight {
+					return model.Unavailable("error.unavailable")
+				}
+			}
+			actor, err := g.admit(r, route)
+			r = r.WithContext(model.WithActor(ctx, actor))
+			if err != nil {
+				return err
+			}
+			if err := limitBody(w, r, route); err != nil {
+				return err
+			}
+			return route.handler(answer, r)
+		})
+		if err != nil {
+			fail(answer, r, route.kind, err)
+		}
+	})
+}
+
+// admit returns the actor even if it refuses them, so that the refusal can be shown in their own frame.
+func (g *Gateway) admit(r *http.Request, route Route) (model.Actor, error) {
+	// A page elsewhere can point its own host name at this machine, and is then no longer cross-origin.
+	if g.options.Store.Installation.Demo && !isLoopback(r.Host) {
+		return model.Actor{}, model.Forbidden("web.demo_host")
+	}
+	if g.crossOrigin.Check(r) != nil || route.kind == KindSocket && !isSameOrigin(r) {
+		return model.Actor{}, model.Forbidden("web.cross_origin")
+	}
+	if route.kind == KindPlain {
+		return model.Actor{}, nil
+	}
+	actor, err := g.identify(r, route.kind)
+	switch {
+	case route.permission == Public && model.IsKind(err, model.KindUnauthenticated):
+		return model.Actor{}, nil
+	case err != nil:
+		return model.Actor{}, err
+	case route.permission == Public:
+		return actor, nil
+	}
+	return actor, actor.Require(route.permission)
+}
+
+func limitBody(w http.ResponseWriter, r *http.Request, route Route) error {
+	if r.ContentLength > route.maxBody {
+		return TooLarge(route.maxBody)
+	}
+	if r.ContentLength != 0 {
+		r.Body = http.MaxBytesReader(w, r.Body, route.maxBody)
+		// Only a writer that has no connection, and so no slow client, can refuse this.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(route.timeout))
+	}
+	if route.kind == KindPage {
+		return Unreadable(r.ParseForm())
+	}
+	return nil
+}
+
+// recovering turns a panic into an error, which users don't see.
+func recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// The patterns that catch what no route does.
+const (
+	anyPage = "/"
+	anyCall = "/api/"
+)
+
+func (g *Gateway) noRoute(w http.ResponseWriter, r *http.Request) error {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := g.mux.Handler(&http.Request{Method: method, Host: r.Host, URL: r.URL}); pattern != anyPage && pattern != anyCall {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		return model.NotFound("error.not_found")
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return WithStatus(http.StatusMethodNotAllowed, model.Invalid("web.method"))
+}

@@ -1,0 +1,53 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"strconv"
+
+	"github.com/a-h/templ"
+)
+
+// Render answers with components, one after another: a page, or a fragment and its partials.
+func Render(w http.ResponseWriter, r *http.Request, components ...templ.Component) error {
+	return RenderStatus(w, r, http.StatusOK, components...)
+}
+
+// RenderStatus is Render with another status, such as Status(err) for a form that shows err.
+// Nothing is sent unless everything rendered.
+func RenderStatus(w http.ResponseWriter, r *http.Request, status int, components ...templ.Component) error {
+	return render(r.Context(), w, status, templ.Join(components...))
+}
+
+func render(ctx context.Context, w http.ResponseWriter, status int, component templ.Component) error {
+	return withHTML(ctx, component, func(html *bytes.Buffer) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Length", strconv.Itoa(html.Len()))
+		w.WriteHeader(status)
+		_, _ = html.WriteTo(w) // A client that has gone needs no answer.
+	})
+}
+
+// withHTML lends use the rendered component.
+func withHTML(ctx context.Context, component templ.Component, use func(*bytes.Buffer)) error {
+	buffer := templ.GetBuffer()
+	defer templ.ReleaseBuffer(buffer)
+	if err := component.Render(ctx, buffer); err != nil {
+		return err
+	}
+	use(buffer)
+	return nil
+}
+
+// renderFailure works after the request's time is up, which may be the very failure.
+func renderFailure(w http.ResponseWriter, r *http.Request, status int, component templ.Component) {
+	if err := render(context.WithoutCancel(r.Context()), w, status, component); err != nil {
+		http.Error(w, http.StatusText(status), Status(report(r.Context(), err)))
+	}
+}
+
+// IsFragment reports whether htmx asks for part of a page.
+func IsFragment(r *http.Request) bool { return isHTMX(r) && r.Header.Get("HX-Request-Type") != "full" }
+
+func isHTMX(r *http.Request) bool { return r.Header.Get("HX-Request") == "true" }
