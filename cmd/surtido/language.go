@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"unicode"
 
 	"surtido/store/model"
 	"surtido/views/messages"
@@ -23,5 +24,24 @@ func describe(ctx context.Context, err error) string {
 	if refusal := model.AsError(err); refusal == nil || refusal.Kind == model.KindUnavailable {
 		return err.Error()
 	}
-	return strings.Join(append([]string{messages.Error(ctx, err)}, messages.Details(ctx, err)...), "\n  ")
+	lines := explain(ctx, err)
+	for i, line := range lines {
+		lines[i] = printable(line)
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+// explain returns a refusal's text, then that of each of its details.
+func explain(ctx context.Context, refusal error) []string {
+	return append([]string{messages.Error(ctx, refusal)}, messages.Details(ctx, refusal)...)
+}
+
+// printable keeps text quoted from a file from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

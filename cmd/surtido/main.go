@@ -19,6 +19,8 @@ type commandLine struct {
 	Version  kong.VersionFlag `help:"Print the version and exit."`
 
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit."`
+	User    userCommand    `cmd:"" help:"Manage users."`
+	Token   tokenCommand   `cmd:"" help:"Manage API tokens."`
 }
 
 // Exit codes.
