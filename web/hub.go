@@ -185,7 +185,7 @@ func (h *hub) closeEnded(sockets []*socket) error {
 	for i, s := range sockets {
 		ids[i] = s.actor.SessionID
 	}
-	ctx, cancel := context.WithTimeout(h.running, defaultTimeout)
+	ctx, cancel := context.WithTimeout(h.running, DefaultTimeout)
 	defer cancel()
 	actors, err := h.accounts.StillLive(ctx, ids)
 	if err != nil {

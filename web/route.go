@@ -14,7 +14,7 @@ const Public model.Permission = "public"
 // What a route gets unless it says otherwise.
 const (
 	DefaultMaxBody = 1 << 20
-	defaultTimeout = 30 * time.Second
+	DefaultTimeout = 30 * time.Second
 )
 
 // Handler answers a request, or returns an error without having written anything.
@@ -69,7 +69,7 @@ func newRoute(kind Kind, pattern string, permission model.Permission, handler Ha
 	if permission == "" {
 		panic("route " + pattern + " needs a permission, or web.Public")
 	}
-	return Route{pattern: pattern, permission: permission, kind: kind, handler: handler, maxBody: DefaultMaxBody, timeout: defaultTimeout}
+	return Route{pattern: pattern, permission: permission, kind: kind, handler: handler, maxBody: DefaultMaxBody, timeout: DefaultTimeout}
 }
 
 func infallible(handler http.Handler) Handler {
