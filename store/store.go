@@ -10,8 +10,12 @@ import (
 
 	"surtido/store/accounts"
 	"surtido/store/catalog"
+	"surtido/store/chain"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
+	"surtido/store/orders"
+	"surtido/store/security"
+	"surtido/store/stock"
 )
 
 // Connections in each of a lane's two pools. Security and the monitor have lanes of their own,
@@ -30,6 +34,10 @@ type Store struct {
 	Installation Installation
 	Accounts     *accounts.Accounts
 	Catalog      *catalog.Catalog
+	Stock        *stock.Stock
+	Orders       *orders.Orders
+	Chain        *chain.Chain
+	Security     *security.Security
 
 	main, security, monitor *db.DB
 }
@@ -57,6 +65,10 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 
 	s.Accounts = accounts.New(s.main, s.Installation.Demo)
 	s.Catalog = catalog.New(s.main)
+	s.Stock = stock.New(s.main)
+	s.Orders = orders.New(s.main, s.Catalog)
+	s.Chain = chain.New(s.main, s.Installation.ID)
+	s.Security = security.New(s.security, Operations())
 	return s, nil
 }
 
@@ -65,6 +77,8 @@ func Operations() []gate.Declaration {
 	return slices.Concat[[]gate.Declaration](
 		accounts.Operations(),
 		catalog.Operations(),
+		stock.Operations(),
+		orders.Operations(),
 	)
 }
 

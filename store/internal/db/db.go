@@ -18,6 +18,7 @@ type Bus interface {
 	Ring(work model.Work)
 	Publish(topics ...string)
 	Revoke(sessionIDs ...int64)
+	Stream(events ...model.Event)
 }
 
 // DB is one lane to PostgreSQL: a pool for reads and a pool for transactions.
@@ -79,6 +80,9 @@ func open(ctx context.Context, config *pgxpool.Config, d *DB, size int32) (_ *DB
 
 // SetBus says who hears of commits on this lane and its siblings.
 func (d *DB) SetBus(bus Bus) { d.bus.Store(&bus) }
+
+// Ring wakes the workers of that kind now.
+func (d *DB) Ring(work model.Work) { d.announce(&Tx{rings: []model.Work{work}}) }
 
 // Close closes the lane's pools.
 func (d *DB) Close() {

@@ -27,6 +27,7 @@ type Tx struct {
 	rings    []model.Work
 	topics   []string
 	revoked  []int64
+	events   []model.Event
 }
 
 // Transact runs work and commits. An error from the commit itself doesn't prove that it failed.
@@ -96,6 +97,9 @@ func (d *DB) announce(tx *Tx) {
 	if len(tx.topics) > 0 {
 		bus.Publish(tx.topics...)
 	}
+	if len(tx.events) > 0 {
+		bus.Stream(tx.events...)
+	}
 }
 
 // Queue adds a statement whose result nobody needs. Its error surfaces at the next flush.
@@ -134,3 +138,6 @@ func (tx *Tx) Publish(topics ...string) { tx.topics = append(tx.topics, topics..
 
 // Revoke puts sessions on the revocation list and closes their sockets, after the commit.
 func (tx *Tx) Revoke(sessionIDs ...int64) { tx.revoked = append(tx.revoked, sessionIDs...) }
+
+// Stream copies events to the Redis Stream, after the commit.
+func (tx *Tx) Stream(events ...model.Event) { tx.events = append(tx.events, events...) }

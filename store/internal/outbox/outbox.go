@@ -3,6 +3,7 @@
 package outbox
 
 import (
+	"context"
 	"time"
 
 	"surtido/store/internal/db"
@@ -56,4 +57,16 @@ func Withdraw(tx *db.Tx, work model.Work, subjects ...int64) {
 		DELETE FROM outbox WHERE work = $1 AND subject_id = ANY (ARRAY(
 			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = ANY ($2) AND claimed_by IS NULL
 			FOR UPDATE SKIP LOCKED))`, work, subjects)
+}
+
+// Advance makes due now all work of a kind that was put off by less than within, and rings if there is any.
+// It runs by itself, after the commit of what that work was waiting for.
+func Advance(ctx context.Context, d *db.DB, work model.Work, within time.Duration) error {
+	advanced, err := db.Exec(ctx, d, `
+		UPDATE outbox SET due_at = now() WHERE work = $1 AND subject_id = ANY (ARRAY(
+			SELECT subject_id FROM outbox WHERE work = $1 AND due_at BETWEEN now() AND now() + $2 FOR UPDATE SKIP LOCKED))`, work, within)
+	if advanced > 0 {
+		d.Ring(work)
+	}
+	return err
 }

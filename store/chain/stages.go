@@ -1,0 +1,85 @@
+// Package chain takes orders through invoicing, stock deduction and dispatch validation to logistics,
+// and back again when they are cancelled.
+package chain
+
+import (
+	"context"
+
+	"surtido/store/internal/db"
+	"surtido/store/internal/orderlog"
+	"surtido/store/model"
+	"surtido/store/stock"
+)
+
+// Chain runs the stages.
+type Chain struct {
+	db           *db.DB
+	installation string
+}
+
+// New makes a Chain. The installation's id makes its calls' keys unique at a partner.
+func New(d *db.DB, installation string) *Chain { return &Chain{db: d, installation: installation} }
+
+// A step is what a stage supplies; the runner does the rest. Its functions get locked orders.
+type step struct {
+	reads orderlog.Parts
+	// check returns the message key of the refusal of each order that must not pass.
+	check  func(ctx context.Context, tx *db.Tx, orders []*model.Order) (map[int64]string, error)
+	effect func(ctx context.Context, tx *db.Tx, orders []*model.Order, references map[int64]string) error
+	// inverse may count on the order's stock being locked.
+	inverse func(ctx context.Context, tx *db.Tx, order *model.Order) error
+}
+
+var steps = map[model.Stage]step{
+	model.StageInvoicing: {
+		effect: issuing(model.Invoice),
+		inverse: func(ctx context.Context, tx *db.Tx, order *model.Order) error {
+			return issuing(model.CreditNote)(ctx, tx, []*model.Order{order}, nil)
+		},
+	},
+	model.StageStock: {
+		reads: orderlog.Lines,
+		effect: func(_ context.Context, tx *db.Tx, orders []*model.Order, _ map[int64]string) error {
+			movements := stock.ForOrders(stock.Deducted, orders...)
+			stock.Lock(tx, stock.Items(movements))
+			stock.Move(tx, movements)
+			return nil
+		},
+		inverse: func(_ context.Context, tx *db.Tx, order *model.Order) error {
+			stock.Move(tx, stock.ForOrders(stock.PutBack, order))
+			return nil
+		},
+	},
+	model.StageDispatch: {
+		check:  checkDispatch,
+		effect: issuing(model.DispatchOrder),
+		// The runner's "stage undone" event is what voids a dispatch order.
+		inverse: func(context.Context, *db.Tx, *model.Order) error { return nil },
+	},
+}
+
+func checkDispatch(ctx context.Context, tx *db.Tx, orders []*model.Order) (map[int64]string, error) {
+	type facts struct {
+		Invoiced, Deducted bool
+	}
+	all, err := db.All[facts](ctx, tx, `
+		SELECT (SELECT count(*) = 1 FROM documents WHERE order_id = o.id AND kind = 'invoice'),
+			NOT EXISTS (
+				SELECT FROM (
+					SELECT product_id, units FROM order_lines WHERE order_id = o.id
+					UNION ALL SELECT product_id, on_hand FROM stock_movements WHERE order_id = o.id AND on_hand <> 0) owed
+				GROUP BY product_id HAVING sum(units) <> 0)
+		FROM unnest($1::bigint[]) WITH ORDINALITY o (id, position) ORDER BY position`, orderlog.IDs(orders))
+	refusals := map[int64]string{}
+	for i, facts := range all {
+		switch order := orders[i]; {
+		case !facts.Invoiced:
+			refusals[order.ID] = "refusal.no_invoice"
+		case !facts.Deducted:
+			refusals[order.ID] = "refusal.deduction_differs"
+		case order.ShopBlocked:
+			refusals[order.ID] = "refusal.shop_blocked"
+		}
+	}
+	return refusals, err
+}
