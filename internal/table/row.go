@@ -129,7 +129,7 @@ func (r *Row) Code(column string) string {
 // Choice reads one of a few words, in any case and with or without accents. An empty cell gives the zero value.
 func Choice[T any](r *Row, column string, words Words[T]) T {
 	text := r.Text(column)
-	value, ok := words.values[fold(text)]
+	value, ok := words.LookUp(text)
 	if !ok && text != "" {
 		r.Fail(column, "cell.not_a_choice", args{"Choices": words.shown})
 	}
@@ -149,6 +149,12 @@ func NewWords[T any](shown string, spellings map[string]T) Words[T] {
 		words.values[fold(spelling)] = value
 	}
 	return words
+}
+
+// LookUp finds the value of a word.
+func (w Words[T]) LookUp(word string) (T, bool) {
+	value, ok := w.values[fold(word)]
+	return value, ok
 }
 
 var yesOrNo = NewWords("yes, sí, no", map[string]bool{
