@@ -62,7 +62,8 @@ func TestNumbers(t *testing.T) {
 		{"4.711", "1,5", degrees, "4.711"},
 	} {
 		file := fmt.Sprintf("sku,price\nA,\"%s\"\nB,\"%s\"", c.value, c.neighbour)
-		for row := range must(table.Open(strings.NewReader(file), table.Options{Columns: columns})).Rows() {
+		for row, err := range must(table.Open(strings.NewReader(file), table.Options{Columns: columns})).Rows() {
+			must(row, err)
 			got := fmt.Sprint(c.read(row))
 			if row.Err() != nil {
 				got = row.Err().Key
