@@ -11,6 +11,7 @@ import (
 	"surtido/store/accounts"
 	"surtido/store/catalog"
 	"surtido/store/chain"
+	"surtido/store/imports"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/orders"
@@ -36,6 +37,7 @@ type Store struct {
 	Catalog      *catalog.Catalog
 	Stock        *stock.Stock
 	Orders       *orders.Orders
+	Imports      *imports.Imports
 	Chain        *chain.Chain
 	Security     *security.Security
 
@@ -67,6 +69,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Catalog = catalog.New(s.main)
 	s.Stock = stock.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
+	s.Imports = imports.New(s.main, s.Accounts, s.Catalog, s.Orders, s.Stock)
 	s.Chain = chain.New(s.main, s.Installation.ID)
 	s.Security = security.New(s.security, Operations())
 	return s, nil
