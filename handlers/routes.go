@@ -3,6 +3,7 @@ package handlers
 import (
 	"net/http"
 
+	"surtido/handlers/api"
 	"surtido/static"
 	"surtido/store/model"
 	"surtido/web"
@@ -10,7 +11,7 @@ import (
 
 // routes is every address that Surtido answers, with what it demands of the caller.
 func (s *screens) routes() []web.Route {
-	return []web.Route{
+	return append(api.Routes(s.store),
 		web.PublicPlain("GET /healthz", http.HandlerFunc(web.Alive)),
 		web.PublicPlain("GET /readyz", http.HandlerFunc(s.gateway.Ready)),
 		web.PublicPlain("GET "+static.Prefix, static.Handler()),
@@ -22,5 +23,5 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /login/demo", web.Public, s.signInToDemo),
 		web.Handle("GET /logout", model.OwnAccount, s.showSignOut),
 		web.Handle("POST /logout", web.Public, s.signOut),
-	}
+	)
 }
