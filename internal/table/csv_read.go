@@ -20,18 +20,20 @@ import (
 const maxColumns = 16_384
 
 // separatorLine tells Excel the separator. Excel doesn't show it, so it has no row number.
-var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;\t|])"?\n`)
+var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;\t|])"?\r?\n`)
 
 func textGrids(data []byte) ([]grid, error) {
 	text, err := decode(data)
 	if err != nil {
 		return nil, fault("file.unreadable", nil)
 	}
-	if bytes.Contains(text, []byte("\r")) {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
 	// With a line end after it, a quote left open on the last line is noticed like any other.
 	text = append(text, '\n')
+	for i, b := range text {
+		if b == '\r' && text[i+1] != '\n' { // the line ends of an old Mac
+			text[i] = '\n'
+		}
+	}
 
 	separators := ",;\t|"
 	if line := separatorLine.FindSubmatch(text); line != nil {
@@ -57,7 +59,7 @@ func decode(data []byte) ([]byte, error) {
 	if utf8.Valid(data) {
 		unmarked = unicode.UTF8.NewDecoder()
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
+	text, _, err := transform.Append(unicode.BOMOverride(unmarked), make([]byte, 0, len(data)+len(data)/8+1), data)
 	return text, err
 }
 
@@ -116,7 +118,7 @@ func swallowsCells(fields []string, source []byte, separator rune) bool {
 
 // unguard removes what exports add to keep a spreadsheet from interpreting a text: '=1+1 and ="007".
 func unguard(field string) string {
-	if rest, ok := strings.CutPrefix(field, "'"); ok && strings.IndexAny(strings.TrimLeft(rest, "'"), "=+-@\t") == 0 {
+	if rest, ok := strings.CutPrefix(field, "'"); ok && isFormula(rest) {
 		return rest
 	}
 	if rest, ok := strings.CutPrefix(field, `="`); ok && rest != "" && strings.Index(rest, `"`) == len(rest)-1 {

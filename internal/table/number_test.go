@@ -2,7 +2,6 @@ package table_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"surtido/internal/table"
@@ -62,7 +61,7 @@ func TestNumbers(t *testing.T) {
 		{"4.711", "1,5", degrees, "4.711"},
 	} {
 		file := fmt.Sprintf("sku,price\nA,\"%s\"\nB,\"%s\"", c.value, c.neighbour)
-		for row, err := range must(table.Open(strings.NewReader(file), table.Options{Columns: columns})).Rows() {
+		for row, err := range must(table.Open([]byte(file), table.Options{Columns: columns})).Rows() {
 			must(row, err)
 			got := fmt.Sprint(c.read(row))
 			if row.Err() != nil {

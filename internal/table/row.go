@@ -51,13 +51,15 @@ func (r *Row) Has(column string) bool { return r.table.Has(column) }
 // Empty reports whether the row has nothing in a column.
 func (r *Row) Empty(column string) bool { return r.raw(column).text == "" }
 
-// Cells gives the row's texts in the file's order.
-func (r *Row) Cells() []string {
-	texts := make([]string, len(r.cells))
-	for i, c := range r.cells {
-		texts[i] = c.text
+// Excerpt gives the start of each of the row's first cells, in the file's order and fit to be stored and shown.
+func (r *Row) Excerpt(cells int) []string {
+	shown := make([]string, cells)
+	for i, c := range r.cells[:min(cells, len(r.cells))] {
+		if shown[i] = excerpt(c.text, 60); c.kind == percentCell {
+			shown[i] += "%"
+		}
 	}
-	return texts
+	return shown
 }
 
 // Fail records a fault in a column. The message gets the column's header as Column and the cell as Value.

@@ -63,9 +63,8 @@ type record struct {
 	cells  []cell
 }
 
-// Open reads a file and finds its header. It succeeds with columns missing, so that a person can map them: call
-// Complete before trusting the rows. Faults of the file are *model.Error.
-func Open(file io.Reader, options Options) (*Table, error) {
+// Read takes in a file, unless it is past the limit.
+func Read(file io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("read the file: %w", err)
@@ -73,6 +72,12 @@ func Open(file io.Reader, options Options) (*Table, error) {
 	if len(data) > MaxBytes {
 		return nil, model.TooLarge("file.too_large", "Megabytes", MaxBytes>>20)
 	}
+	return data, nil
+}
+
+// Open checks a file and finds its header. It succeeds with columns missing, so that a person can map them: call
+// Complete before trusting the rows. Faults of the file are *model.Error.
+func Open(data []byte, options Options) (*Table, error) {
 	grids, err := gridsOf(data)
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ var (
 // describe reads a file into one line a row, or one line for the file's fault.
 func describe(file string, options table.Options) []string {
 	options.Columns = columns
-	opened, err := table.Open(strings.NewReader(file), options)
+	opened, err := table.Open([]byte(file), options)
 	if err == nil {
 		err = opened.Complete()
 	}
@@ -138,7 +138,7 @@ func TestFirstAccentOnTheLastRow(t *testing.T) {
 func TestMapping(t *testing.T) {
 	t.Parallel()
 	const file = "Lista\nean,texto,price\n75,Sal,9\n"
-	opened := must(table.Open(strings.NewReader(file), table.Options{Columns: columns}))
+	opened := must(table.Open([]byte(file), table.Options{Columns: columns}))
 	expect(t, opened.Ignored(), "ean", "texto")
 	expect(t, describe(file, table.Options{Mapping: map[string]int{"sku": 1, "name": 2}}), "3 75|Sal|900|0")
 	expect(t, describe(file, table.Options{Mapping: map[string]int{"sku": 1, "name": 1, "price": 0}}), "3 75|75|0|0")
@@ -150,7 +150,8 @@ func TestLimits(t *testing.T) {
 	t.Parallel()
 	expect(t, describe("sku,name\nA,a\n\nB,b", table.Options{MaxRows: 2}), "2 A|a|0|0", "4 B|b|0|0")
 	expect(t, describe("sku,name\nA,a\nB,b\nC,c", table.Options{MaxRows: 2}), "file.too_many_rows")
-	expect(t, describe(strings.Repeat("x", table.MaxBytes+1), table.Options{}), "file.too_large")
+	_, err := table.Read(bytes.NewReader(make([]byte, table.MaxBytes+1)))
+	expect(t, []string{describeFault(err)}, "file.too_large")
 
 	var bomb bytes.Buffer
 	archive := zip.NewWriter(&bomb)

@@ -75,7 +75,11 @@ func Open(actor model.Actor, request Request) (*File, error) {
 	if err := actor.Require(kinds[at].permission); err != nil {
 		return nil, err
 	}
-	opened, err := table.Open(request.File, table.Options{Columns: kinds[at].columns, Mapping: request.Mapping, Sheet: request.Sheet})
+	data, err := table.Read(request.File)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := table.Open(data, table.Options{Columns: kinds[at].columns, Mapping: request.Mapping, Sheet: request.Sheet})
 	if err != nil {
 		return nil, err
 	}
