@@ -23,5 +23,18 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /login/demo", web.Public, s.signInToDemo),
 		web.Handle("GET /logout", model.OwnAccount, s.showSignOut),
 		web.Handle("POST /logout", web.Public, s.signOut),
+
+		web.Handle("GET /shops", model.WriteOrders, s.listShops),
+		web.Handle("GET /shops/{shop}", model.WriteOrders, s.searchProducts),
+		web.Handle("GET /shops/{shop}/cart", model.WriteOrders, s.showCart),
+		web.Handle("POST /shops/{shop}/cart/lines", model.WriteOrders, s.setCartLine),
+		web.Handle("POST /shops/{shop}/cart/clear", model.WriteOrders, s.clearCart),
+		web.Handle("POST /shops/{shop}/cart/confirm", model.WriteOrders, s.confirmCart),
+		web.Handle("GET /orders", model.ReadOrders, s.listOrders),
+		web.Handle("GET /orders/{order}", model.ReadOrders, s.showOrder),
+		web.Socket("GET /orders/{order}/live", model.ReadOrders, s.followOrder),
+		web.Handle("POST /orders/{order}/repeat", model.WriteOrders, s.repeatOrder),
+		web.Handle("POST /orders/{order}/amend", model.WriteOrders, s.amendOrder),
+		web.Handle("POST /orders/{order}/cancel", model.WriteOrders, s.cancelOrder),
 	)
 }

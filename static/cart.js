@@ -22,6 +22,9 @@ const rows = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("
  */
 const field = (row, name) => /** @type {HTMLInputElement | null} */ (row.querySelector(`[name=${name}]`));
 
+/** @param {Element} row */
+const quantities = (row) => /** @type {HTMLInputElement[]} */ ([...row.querySelectorAll(".stepper input")]);
+
 /** @param {HTMLElement} row */
 function note(row) {
   const sku = row.dataset.sku ?? "";
@@ -61,7 +64,7 @@ async function sendUnsaved() {
     if (refused) allSaved = false;
     else document.querySelector("#toasts [data-stale]")?.remove();
     const row = rows().find((each) => each.dataset.sku === sku);
-    row?.querySelectorAll("input").forEach((input) => input.setAttribute("aria-invalid", String(refused)));
+    if (row) quantities(row).forEach((input) => input.setAttribute("aria-invalid", String(refused)));
     if (refused && !unsaved.has(sku)) entered.delete(sku);
   }
   return allSaved;
@@ -96,33 +99,46 @@ document.addEventListener("focusin", ({ target }) => {
   if (target instanceof HTMLInputElement && target.closest("[data-sku]")) target.select();
 });
 
-document.addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && target instanceof HTMLInputElement && target.closest("[data-sku]")) target.blur();
+// The keypad's Enter ends a quantity. Left alone, it would confirm the order.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement) || !event.target.closest("[data-sku]")) return;
+  event.preventDefault();
+  event.target.blur();
 });
+
+/** @param {HTMLElement} row */
+async function remove(row) {
+  quantities(row).forEach((input) => (input.value = ""));
+  note(row);
+  if (!(await save())) return;
+  const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+  row.remove();
+  if (neighbour) neighbour.querySelector("button")?.focus({ preventScroll: true });
+  else location.reload();
+}
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const link = event.target.closest("a");
   if (link) holdUntilSaved(event, () => location.assign(link.href));
 
-  const button = event.target.closest("[data-step], [data-removes]");
+  const button = event.target.closest("button");
   const row = button?.closest("[data-sku]");
-  if (!(button instanceof HTMLElement && row instanceof HTMLElement)) return;
-  for (const input of (button.closest(".stepper") ?? row).querySelectorAll("input")) {
-    const count = button.dataset.step ? (Number.parseInt(input.value) || 0) + Number(button.dataset.step) : 0;
-    input.value = count > 0 ? String(count) : "";
-  }
+  if (!button || !(row instanceof HTMLElement)) return;
+  const input = button.closest(".stepper")?.querySelector("input");
+  if (!input) return void remove(row);
+  const count = (Number.parseInt(input.value) || 0) + Number(button.dataset.step);
+  input.value = count > 0 ? String(count) : "";
   note(row);
   save();
 });
 
+// A save that arrived after the confirmation would put its line back in the emptied cart.
 document.addEventListener(
   "submit",
   (event) => {
     const form = /** @type {HTMLFormElement} */ (event.target);
-    // A refused quantity is still on the screen but not in the cart: send it again, to say why.
-    if (form.hasAttribute("data-confirms")) rows().filter((row) => row.querySelector("[aria-invalid=true]")).forEach(note);
-    holdUntilSaved(event, () => form.requestSubmit(event.submitter));
+    holdUntilSaved(event, () => form.isConnected && form.requestSubmit(event.submitter));
   },
   { capture: true },
 );

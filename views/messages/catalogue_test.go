@@ -136,6 +136,8 @@ type keyUse struct {
 func usesIn(files []*ast.File) []keyUse {
 	takers := keyTakers(files)
 	var uses []keyUse
+	// A package's own function may add arguments to the error that it is given.
+	wrapped := map[ast.Expr]bool{}
 	add := func(expression ast.Expr, given map[string]bool) {
 		if key := leadingLiteral(expression); keyShape.MatchString(key) {
 			uses = append(uses, keyUse{key, expression.Pos(), given})
@@ -149,8 +151,11 @@ func usesIn(files []*ast.File) []keyUse {
 					add(node.Value, nil)
 				}
 			case *ast.CallExpr:
+				if _, local := node.Fun.(*ast.Ident); local && len(node.Args) > 0 {
+					wrapped[node.Args[0]] = true
+				}
 				if taker, ok := takers[calleeOf(file, node)]; ok && taker.index < len(node.Args) {
-					add(node.Args[taker.index], taker.argumentNames(node))
+					add(node.Args[taker.index], taker.argumentNames(node, wrapped[node]))
 				}
 			}
 			return true
@@ -189,8 +194,8 @@ func keyTakers(files []*ast.File) map[string]keyTaker {
 	return takers
 }
 
-func (taker keyTaker) argumentNames(call *ast.CallExpr) map[string]bool {
-	if !taker.takesPairs || call.Ellipsis.IsValid() {
+func (taker keyTaker) argumentNames(call *ast.CallExpr, wrapped bool) map[string]bool {
+	if wrapped || !taker.takesPairs || call.Ellipsis.IsValid() {
 		return nil
 	}
 	names := map[string]bool{}

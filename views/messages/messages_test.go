@@ -85,7 +85,7 @@ func TestErrorsHideWhatIsNotForPeople(t *testing.T) {
 
 func TestStoredArgumentsReadAsFreshOnes(t *testing.T) {
 	t.Parallel()
-	fresh := model.Invalid("ui.progress", "Done", 25_000_000, "Total", model.Money{Minor: 1250, Currency: "PEN"}, "Count", 1)
+	fresh := model.Invalid("ui.progress", "Done", 25_000_000, "Total", model.Money{Minor: 1250, Currency: "PEN"}, "Count", 25_000_000)
 	encoded, err := json.Marshal(fresh)
 	if err != nil {
 		t.Fatal(err)
@@ -94,6 +94,6 @@ func TestStoredArgumentsReadAsFreshOnes(t *testing.T) {
 	if err := json.Unmarshal(encoded, &stored); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, Error(t.Context(), fresh), "25000000 de PEN 12.50")
-	expect(t, Error(t.Context(), &stored), "25000000 de PEN 12.50")
+	expect(t, Error(t.Context(), fresh), "25 000 000 de PEN 12.50")
+	expect(t, Error(t.Context(), &stored), "25 000 000 de PEN 12.50")
 }

@@ -5,7 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"log/slog"
-	"strconv"
+	"math"
 	"sync"
 	"time"
 
@@ -40,8 +40,8 @@ var localizers = sync.OnceValue(func() map[Language]*i18n.Localizer {
 })
 
 // T returns the text for key in the context's language. args are pairs of a placeholder's name and
-// its value. The one named Count also picks the plural form. Money, durations and errors are written
-// for the reader.
+// its value. The one named Count also picks the plural form. Money, large numbers, durations and
+// errors are written for the reader.
 func T(ctx context.Context, key string, args ...any) string {
 	values := make(map[string]any, len(args)/2)
 	for i := 0; i+1 < len(args); i += 2 {
@@ -66,7 +66,7 @@ func lookUp(ctx context.Context, key string, args map[string]any) (string, bool)
 		data[name] = readable(ctx, value)
 	}
 	config := &i18n.LocalizeConfig{MessageID: key, TemplateData: data}
-	if count, ok := data["Count"]; ok {
+	if count, ok := args["Count"]; ok {
 		config.PluralCount = fmt.Sprint(count)
 	}
 	// A text without plural forms comes back with an error when Count is 1, and is still right.
@@ -77,6 +77,9 @@ func lookUp(ctx context.Context, key string, args map[string]any) (string, bool)
 	return text, text != ""
 }
 
+// Four digits are easy to read in a sentence, and may be a year.
+const smallestGrouped = 10_000
+
 func readable(ctx context.Context, value any) any {
 	switch value := value.(type) {
 	case model.Money:
@@ -85,8 +88,18 @@ func readable(ctx context.Context, value any) any {
 		minor, _ := value["minor"].(float64)
 		currency, _ := value["currency"].(string)
 		return MoneyFor(ctx, model.Money{Minor: int64(minor), Currency: currency})
-	case float64: // A number that was stored as JSON would print as 1e+06.
-		return strconv.FormatFloat(value, 'f', -1, 64)
+	case int:
+		return readable(ctx, int64(value))
+	case int64:
+		if value < smallestGrouped {
+			return value
+		}
+		return Number(value, model.ActorFrom(ctx).Country)
+	case float64: // A number that was stored as JSON.
+		if value == math.Trunc(value) {
+			return readable(ctx, int64(value))
+		}
+		return value
 	case time.Duration:
 		return Duration(value)
 	case error:

@@ -1,0 +1,25 @@
+package handlers
+
+import (
+	"net/http"
+
+	"surtido/store/catalog"
+	"surtido/store/model"
+	"surtido/views/selling"
+	"surtido/web"
+)
+
+func (s *screens) listShops(w http.ResponseWriter, r *http.Request) error {
+	actor := web.Actor(r)
+	if actor.Role == model.RoleShopkeeper && actor.ShopID != 0 {
+		return web.Redirect(w, r, selling.ShopPath(actor.ShopID))
+	}
+	shops, err := s.store.Catalog.Shops(r.Context(), actor, catalog.ShopQuery{Text: web.FormText(r, "q"), After: r.FormValue(selling.CursorParam)})
+	if err != nil {
+		return err
+	}
+	if web.IsFragment(r) {
+		return web.Render(w, r, selling.ShopResults(shops))
+	}
+	return web.Render(w, r, selling.ShopList(shops))
+}
