@@ -31,6 +31,17 @@ document.addEventListener("click", ({ target }) => {
   if (dialog instanceof HTMLDialogElement) dialog.showModal();
   target.closest("[data-closes]")?.closest("dialog")?.close();
   target.closest("[data-dismisses]")?.closest(".notice")?.remove();
+  if (target.closest("[data-prints]")) print();
+});
+
+// An impatient second tap would send a form again, and the page would show only the second answer.
+const resubmitAfter = 5000;
+const submitted = /** @type {WeakMap<EventTarget, number>} */ (new WeakMap());
+addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (event.timeStamp - (submitted.get(form) ?? -Infinity) < resubmitAfter) event.preventDefault();
+  else submitted.set(form, event.timeStamp);
 });
 
 onHtmx("error", () => toast("toast-offline"));

@@ -74,6 +74,10 @@ const IconPhone IconName = "phone"
 
 const IconPlus IconName = "plus"
 
+const IconPrinter IconName = "printer"
+
+const IconQrCode IconName = "qr-code"
+
 const IconReceiptText IconName = "receipt-text"
 
 const IconRepeat IconName = "repeat"
@@ -111,6 +115,8 @@ const IconUndo2 IconName = "undo-2"
 const IconUpload IconName = "upload"
 
 const IconUser IconName = "user"
+
+const IconUserPlus IconName = "user-plus"
 
 const IconUsers IconName = "users"
 

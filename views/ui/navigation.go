@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"surtido/store/model"
@@ -24,6 +25,9 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
 }
 
+// accountLinks are the viewer's own pages, which sit beside the language switch and sign-out.
+var accountLinks = []destination{}
+
 // homes holds the first page of each role that doesn't start at the top of its navigation.
 var homes = map[model.Role]string{}
 
@@ -35,15 +39,15 @@ func Home(actor model.Actor) string {
 	if path, ok := homes[actor.Role]; ok {
 		return path
 	}
-	if allowed := destinationsFor(actor); len(allowed) > 0 {
+	if allowed := destinationsFor(actor, navigation); len(allowed) > 0 {
 		return allowed[0].Path
 	}
 	return "/orders"
 }
 
-func destinationsFor(actor model.Actor) []destination {
+func destinationsFor(actor model.Actor, all []destination) []destination {
 	var allowed []destination
-	for _, each := range navigation {
+	for _, each := range all {
 		if actor.Can(each.Permission) && (each.Only == nil || each.Only(actor.Role)) {
 			allowed = append(allowed, each)
 		}
@@ -54,7 +58,7 @@ func destinationsFor(actor model.Actor) []destination {
 // currentPath returns the path of the destination that the visited page is under: the longest, if several.
 func currentPath(ctx context.Context, actor model.Actor) string {
 	current := ""
-	for _, each := range destinationsFor(actor) {
+	for _, each := range destinationsFor(actor, slices.Concat(navigation, accountLinks)) {
 		if strings.HasPrefix(URLOf(ctx).Path+"/", each.Path+"/") && len(each.Path) > len(current) {
 			current = each.Path
 		}
