@@ -24,6 +24,7 @@ import (
 const (
 	mainLaneSize     = 12
 	securityLaneSize = 4
+	reactionLaneSize = 8
 	monitorLaneSize  = 3
 )
 
@@ -41,7 +42,7 @@ type Store struct {
 	Chain        *chain.Chain
 	Security     *security.Security
 
-	main, security, monitor *db.DB
+	main, security, reaction, monitor *db.DB
 }
 
 // Open connects to a migrated database. It refuses one that holds the wrong kind of data for the purpose.
@@ -55,10 +56,11 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	if s.main, err = db.Open(ctx, url, "surtido-"+rand.Text()[:12], mainLaneSize); err != nil {
 		return nil, err
 	}
-	var securityErr, monitorErr error
+	var securityErr, reactionErr, monitorErr error
 	s.security, securityErr = s.main.Lane(ctx, securityLaneSize)
+	s.reaction, reactionErr = s.main.Lane(ctx, reactionLaneSize)
 	s.monitor, monitorErr = s.main.Lane(ctx, monitorLaneSize)
-	if err := errors.Join(securityErr, monitorErr); err != nil {
+	if err := errors.Join(securityErr, reactionErr, monitorErr); err != nil {
 		return nil, err
 	}
 	if s.Installation, err = claimInstallation(ctx, s.main, purpose); err != nil {
@@ -71,7 +73,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Imports = imports.New(s.main, s.Accounts, s.Catalog, s.Orders, s.Stock)
 	s.Chain = chain.New(s.main, s.Installation.ID)
-	s.Security = security.New(s.security, Operations())
+	s.Security = security.New(s.security, s.reaction, Operations())
 	return s, nil
 }
 
@@ -82,6 +84,7 @@ func Operations() []gate.Declaration {
 		catalog.Operations(),
 		stock.Operations(),
 		orders.Operations(),
+		security.Operations(),
 	)
 }
 
@@ -96,7 +99,7 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // Close closes every connection.
 func (s *Store) Close() {
-	for _, lane := range []*db.DB{s.main, s.security, s.monitor} {
+	for _, lane := range []*db.DB{s.main, s.security, s.reaction, s.monitor} {
 		if lane != nil {
 			lane.Close()
 		}

@@ -35,3 +35,23 @@ func (k AlertKind) Severity() Severity {
 		return SeverityHigh
 	}
 }
+
+// Verdict is security's word on an alert.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictLegitimate Verdict = "legitimate"
+	VerdictIntruder   Verdict = "intruder"
+)
+
+// Security's work, each with its subject.
+const (
+	WorkReact Work = "react" // a journal entry that must be undone
+)
+
+// Topics of the security console, besides TopicAlerts.
+const (
+	TopicJournal = "journal"  // a write was judged
+	TopicSignIns = "sign-ins" // someone signed in or out, or failed to
+)

@@ -38,6 +38,9 @@ func undoAmendment(ctx context.Context, tx *db.Tx, write gate.Undoing[any, writt
 	if err != nil {
 		return err
 	}
+	if restored == nil {
+		return chain.Cancel(ctx, tx, current, 0, reversed)
+	}
 	return exchange(ctx, tx, current, restored, 0, reversed)
 }
 
@@ -52,7 +55,7 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 		return err
 	}
 	restored, err := copyOf(ctx, tx, orderID, orderID)
-	if err != nil {
+	if err != nil || restored == nil {
 		return err
 	}
 	levels, err := lockStock(ctx, tx, restored)
@@ -68,7 +71,12 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 
 // copyOf makes a new order like an old one. It keeps the old one's journal entry and session, so
 // that it is no more cleared than the original was: restoring can't launder an improper order.
+// An order whose own write security is undoing never comes back: the one that it amended does, or nil.
 func copyOf(ctx context.Context, tx *db.Tx, originalID, replacesID int64) (*model.Order, error) {
+	originalID, err := lastSound(ctx, tx, originalID)
+	if err != nil || originalID == 0 {
+		return nil, err
+	}
 	ids := newIDs(tx, 1)
 	orders, err := orderlog.Read(ctx, tx, orderlog.Lines, originalID)
 	if err != nil {
@@ -78,6 +86,20 @@ func copyOf(ctx context.Context, tx *db.Tx, originalID, replacesID int64) (*mode
 	order.ID, order.ReplacesID, order.PlacedAt = (*ids)[0], replacesID, time.Now()
 	order.PlacedByID, order.State, order.Escalated = 0, model.State{}, false
 	return order, nil
+}
+
+// lastSound goes back from an order, through amendments, to one whose write stands. It gives 0 if none does.
+func lastSound(ctx context.Context, tx *db.Tx, orderID int64) (int64, error) {
+	for orderID != 0 {
+		made, undone, err := db.Value[written](ctx, tx, `
+			SELECT j.result FROM orders o JOIN reactions r USING (journal_id) JOIN journal j ON j.id = journal_id
+			WHERE o.id = $1 AND r.closed_at IS NULL`, orderID)
+		if err != nil || !undone {
+			return orderID, err
+		}
+		orderID = made.Replaces
+	}
+	return 0, nil
 }
 
 // lockLatest locks the order that now stands for a write: its own, or the last restored copy of it.

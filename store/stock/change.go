@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"slices"
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
@@ -47,7 +48,7 @@ func undoChanges(ctx context.Context, tx *db.Tx, write gate.Undoing[any, changes
 		return err
 	}
 	var opposite changes
-	for _, made := range write.Out.Changes {
+	for _, made := range slices.Backward(write.Out.Changes) {
 		undone, err := propose(levels, made.Item, made.Place, -made.Delta)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"surtido/store/internal/db"
 	"surtido/store/model"
@@ -59,6 +60,7 @@ func (i Inverse) Automatic() bool { return i.undo != nil }
 type Reverser struct {
 	db       *db.DB
 	inverses map[string]Inverse
+	then     func(ctx context.Context, tx *db.Tx, entryID int64) error
 	reverse  *Operation[int64, reversal]
 }
 
@@ -70,13 +72,28 @@ type reversal struct {
 // ReversalKey is the journal key of the entry that undid another, less that other's id.
 const ReversalKey = "*:reverse:"
 
+// Reversal is the operation of such an entry.
+const Reversal = "journal.reverse"
+
+// PersonNeeded is the message key of the refusal to undo a write that has no inverse.
+const PersonNeeded = "reversal.needs_person"
+
+// A reversal is tried again later rather than keep its alert waiting.
+const reversalLockWait = time.Second
+
 // NewReverser knows the inverses of these operations.
 func NewReverser(d *db.DB, operations []Declaration) *Reverser {
 	r := &Reverser{db: d, inverses: map[string]Inverse{}}
 	for _, operation := range operations {
 		r.inverses[operation.Name] = operation.Inverse
 	}
-	r.reverse = Declare("journal.reverse", model.ManageSecurity, Each(r.apply), NeedsPerson())
+	r.reverse = Declare(Reversal, model.ManageSecurity, Each(r.apply), NeedsPerson())
+	return r
+}
+
+// Then adds a last step to each reversal's transaction.
+func (r *Reverser) Then(step func(ctx context.Context, tx *db.Tx, entryID int64) error) *Reverser {
+	r.then = step
 	return r
 }
 
@@ -88,6 +105,7 @@ func (r *Reverser) Reverse(ctx context.Context, entryID int64) error {
 }
 
 func (r *Reverser) apply(ctx context.Context, tx *db.Tx, write *Write[int64, reversal]) error {
+	tx.LimitLockWait(reversalLockWait)
 	entry, found, err := db.First[Entry](ctx, tx, `SELECT id, operation, prior, result FROM journal WHERE id = $1`, write.In)
 	if err != nil {
 		return err
@@ -97,8 +115,11 @@ func (r *Reverser) apply(ctx context.Context, tx *db.Tx, write *Write[int64, rev
 	}
 	inverse := r.inverses[entry.Operation]
 	if !inverse.Automatic() {
-		return model.Conflict("reversal.needs_person")
+		return model.Conflict(PersonNeeded)
 	}
 	write.Out, write.Subject = reversal{entry.ID, entry.Operation}, fmt.Sprint("journal:", entry.ID)
-	return (*inverse.undo)(ctx, tx, entry, write.ID)
+	if err := (*inverse.undo)(ctx, tx, entry, write.ID); err != nil || r.then == nil {
+		return err
+	}
+	return r.then(ctx, tx, entry.ID)
 }

@@ -1,0 +1,58 @@
+package security
+
+import (
+	"context"
+	"time"
+
+	"surtido/store/model"
+)
+
+// Session is a browser's sign-in or an API token.
+type Session struct {
+	ID int64
+	User
+	Token, Live bool
+	Trust       string
+	Label       string // a token's purpose, or a browser's User-Agent
+	Address     string
+	OpenedAt    time.Time
+}
+
+func (s Session) key() int64 { return s.ID }
+
+const (
+	isLive         = `EXISTS (SELECT FROM live_sessions l WHERE l.id = s.id)`
+	selectSessions = `
+		SELECT s.id, ` + userColumns + `, s.token_hash IS NOT NULL, ` + isLive + `, s.trust, s.label, coalesce(host(s.address), ''), s.opened_at
+		FROM sessions s JOIN users u ON u.id = s.user_id`
+)
+
+// Sessions lists the live sessions and tokens that the actor may see, or the ended ones too.
+func (s *Security) Sessions(ctx context.Context, actor model.Actor, filter Filter, ended bool) (Page[Session], error) {
+	where, err := filter.where(actor, "s.id", "s.user_id")
+	if err != nil {
+		return Page[Session]{}, err
+	}
+	if !ended {
+		where.And(isLive)
+	}
+	return readPage[Session](ctx, s.db, selectSessions, where, pageSize)
+}
+
+// BlockedUser is a user who can't sign in until security says so.
+type BlockedUser struct {
+	User
+	Since time.Time
+}
+
+func (b BlockedUser) key() int64 { return b.ID }
+
+// BlockedUsers lists those that the actor may see.
+func (s *Security) BlockedUsers(ctx context.Context, actor model.Actor, filter Filter) (Page[BlockedUser], error) {
+	where, err := filter.where(actor, "u.id", "u.id")
+	if err != nil {
+		return Page[BlockedUser]{}, err
+	}
+	where.And("u.blocked_at IS NOT NULL")
+	return readPage[BlockedUser](ctx, s.db, `SELECT `+userColumns+`, u.blocked_at FROM users u`, where, pageSize)
+}
