@@ -74,6 +74,7 @@ CREATE TABLE outbox (
     -- Giving space back takes a lock that stops every worker.
     vacuum_truncate = false);
 CREATE INDEX outbox_due ON outbox (work, due_at);
+CREATE INDEX outbox_begun ON outbox (work) WHERE claimed_by IS NOT NULL OR failing_since IS NOT NULL;
 
 -- What the alert receiver is told.
 CREATE TABLE notices (

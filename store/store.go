@@ -12,8 +12,11 @@ import (
 	"surtido/store/catalog"
 	"surtido/store/chain"
 	"surtido/store/imports"
+	"surtido/store/integrity"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
+	"surtido/store/internal/notices"
+	"surtido/store/monitor"
 	"surtido/store/orders"
 	"surtido/store/security"
 	"surtido/store/stock"
@@ -40,6 +43,9 @@ type Store struct {
 	Orders       *orders.Orders
 	Imports      *imports.Imports
 	Chain        *chain.Chain
+	Monitor      *monitor.Monitor
+	Notices      *notices.Notices
+	Integrity    *integrity.Integrity
 	Security     *security.Security
 
 	main, security, reaction, monitor *db.DB
@@ -70,10 +76,13 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Accounts = accounts.New(s.main, s.Installation.Demo)
 	s.Catalog = catalog.New(s.main)
 	s.Stock = stock.New(s.main)
+	s.Monitor = monitor.New(s.monitor, s.main)
+	s.Notices = notices.New(s.security, s.Installation.ID)
+	s.Integrity = integrity.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Imports = imports.New(s.main, s.Accounts, s.Catalog, s.Orders, s.Stock)
-	s.Chain = chain.New(s.main, s.Installation.ID)
 	s.Security = security.New(s.security, s.reaction, Operations())
+	s.Chain = chain.New(s.main, s.Installation.ID, s.Monitor.NoteRun)
 	return s, nil
 }
 

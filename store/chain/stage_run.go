@@ -20,6 +20,8 @@ func Start(tx *db.Tx, orders []*model.Order) {
 // Run takes the orders that wait for a stage through it, as one set, and reports whether more may be waiting.
 func (c *Chain) Run(ctx context.Context, stage model.Stage) (more bool, err error) {
 	return outbox.Consume(ctx, c.db, stage.Work(), func(ctx context.Context, tx *db.Tx, ids []int64) error {
+		began := time.Now()
+		tx.AfterCommit(func() { c.timed(stage, false, time.Since(began)) })
 		return finish(ctx, tx, stage, ids, nil, 0)
 	})
 }

@@ -4,6 +4,7 @@ package chain
 
 import (
 	"context"
+	"time"
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
@@ -15,10 +16,14 @@ import (
 type Chain struct {
 	db           *db.DB
 	installation string
+	timed        Timer
 }
 
+// Timer hears how long each run of a stage took, with or without a partner.
+type Timer func(stage model.Stage, partner bool, took time.Duration)
+
 // New makes a Chain. The installation's id makes its calls' keys unique at a partner.
-func New(d *db.DB, installation string) *Chain { return &Chain{db: d, installation: installation} }
+func New(d *db.DB, installation string, timed Timer) *Chain { return &Chain{d, installation, timed} }
 
 // A step is what a stage supplies; the runner does the rest. Its functions get locked orders.
 type step struct {

@@ -102,6 +102,26 @@ func (o *Order) Count(kind EventKind, stage Stage) (n int) {
 // Attempt is the number of the stage's current attempt, from 1.
 func (o *Order) Attempt(stage Stage) int { return 1 + o.Count(EventResumed, stage) }
 
+// AwaitsLogistics reports whether the order is ready and logistics hasn't accepted it.
+func (o *Order) AwaitsLogistics() bool {
+	return o.State.Status == StatusReady && o.Count(EventAccepted, StageHandover) == 0
+}
+
+// InChain reports whether a stage, the clearance or the hand-over is still to come. An order held for security is theirs.
+func (o *Order) InChain() bool { return o.State.Status == StatusPreparing || o.AwaitsLogistics() }
+
+// PendingWork is the work that an order in the chain needs next.
+func (o *Order) PendingWork() Work {
+	switch {
+	case o.State.Stage != StageHandover:
+		return o.State.Stage.Work()
+	case o.State.Status == StatusReady:
+		return WorkOrderReady
+	default:
+		return WorkRelease
+	}
+}
+
 // StageState is how far one stage of an order has got.
 type StageState string
 

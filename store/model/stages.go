@@ -30,6 +30,9 @@ func (s Stage) Work() Work { return Work(s) }
 // UndoWork is the work of telling the stage's partner that an order was cancelled.
 func (s Stage) UndoWork() Work { return Work(s + ".undo") }
 
+// EscalateWork is the timer that sends an order to a person if its one resume doesn't finish the stage.
+func (s Stage) EscalateWork() Work { return Work(s + ".escalate") }
+
 // Cause is why an order stalled.
 type Cause string
 

@@ -9,5 +9,6 @@ const (
 	WorkRelease        Work = "release"         // an order that finished its stages before it was cleared
 	WorkOrderReady     Work = "order.ready"     // an order
 	WorkOrderCancelled Work = "order.cancelled" // an order
+	WorkSweep          Work = "sweep"           // none: it is only ever a doorbell
 	WorkNotice         Work = "notice"          // a notice for the alert receiver
 )

@@ -94,8 +94,8 @@ func Lock(tx *db.Tx, items []Item) Levels {
 	return levels
 }
 
-// lockOrCreate is Lock for items that may never have been stocked.
-func lockOrCreate(tx *db.Tx, items []Item) Levels {
+// LockOrCreate is Lock for items that may never have been stocked.
+func LockOrCreate(tx *db.Tx, items []Item) Levels {
 	if !tx.Rehearsal {
 		warehouses, products := columns(items)
 		tx.Queue(`INSERT INTO stock (warehouse_id, product_id) SELECT * FROM unnest($1::bigint[], $2::bigint[]) ORDER BY 1, 2

@@ -47,7 +47,7 @@ func applyAdjustment(ctx context.Context, tx *db.Tx, write *gate.Write[Adjustmen
 		return err
 	}
 	item := found[0].Item
-	levels := lockOrCreate(tx, []Item{item})
+	levels := LockOrCreate(tx, []Item{item})
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}

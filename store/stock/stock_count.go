@@ -62,7 +62,7 @@ func applyCounts(ctx context.Context, tx *db.Tx, write *gate.Write[Counts, count
 			items = append(items, found[i].Item)
 		}
 	}
-	levels := lockOrCreate(tx, items)
+	levels := LockOrCreate(tx, items)
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}

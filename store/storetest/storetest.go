@@ -11,6 +11,7 @@ import (
 	"surtido/internal/testenv"
 	"surtido/store"
 	"surtido/store/catalog"
+	"surtido/store/integrity"
 	"surtido/store/model"
 	"surtido/store/orders"
 	"surtido/store/stock"
@@ -194,4 +195,14 @@ func (c *Company) Hold(sql string, args ...any) (release func()) {
 	_, err = tx.Exec(c.t.Context(), sql, args...)
 	c.Must(err)
 	return release
+}
+
+// Verify fails the test unless every invariant of the stored data holds.
+func (c *Company) Verify() {
+	c.t.Helper()
+	findings, err := c.Integrity.Verify(c.t.Context())
+	c.Must(err)
+	for _, finding := range integrity.Broken(findings) {
+		c.t.Errorf("verify: %+v", finding)
+	}
 }

@@ -84,6 +84,9 @@ func (d *DB) SetBus(bus Bus) { d.bus.Store(&bus) }
 // Ring wakes the workers of that kind now.
 func (d *DB) Ring(work model.Work) { d.announce(&Tx{rings: []model.Work{work}}) }
 
+// Publish tells live pages now.
+func (d *DB) Publish(topics ...string) { d.announce(&Tx{topics: topics}) }
+
 // Close closes the lane's pools.
 func (d *DB) Close() {
 	d.reads.Close()

@@ -5,7 +5,6 @@ const (
 	LockFence   int32 = iota + 1 // second key: a user's id
 	LockKey                      // a hash of an idempotency key
 	LockProcess                  // a process's id, held for as long as it lives
-	LockSweep                    // 0
 	LockCatalog                  // 0
 	LockUsers                    // 0
 )

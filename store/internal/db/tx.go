@@ -28,6 +28,7 @@ type Tx struct {
 	topics   []string
 	revoked  []int64
 	events   []model.Event
+	after    []func()
 }
 
 // Transact runs work and commits. An error from the commit itself doesn't prove that it failed.
@@ -80,6 +81,9 @@ func (d *DB) run(ctx context.Context, pool *pgxpool.Pool, begin string, work fun
 		return err
 	}
 	d.announce(tx)
+	for _, then := range tx.after {
+		then()
+	}
 	return nil
 }
 
@@ -125,6 +129,9 @@ func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
 func (tx *Tx) LimitLockWait(wait time.Duration) {
 	tx.Queue(`SELECT set_config('lock_timeout', $1, true)`, strconv.FormatInt(wait.Milliseconds(), 10))
 }
+
+// AfterCommit calls then if the transaction commits.
+func (tx *Tx) AfterCommit(then func()) { tx.after = append(tx.after, then) }
 
 // Ring wakes the workers of that kind after the commit.
 func (tx *Tx) Ring(work model.Work) {

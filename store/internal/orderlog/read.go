@@ -48,8 +48,13 @@ const (
 
 // Lock takes orders' locks in the order of their ids, and reads them.
 func Lock(ctx context.Context, tx *db.Tx, parts Parts, ids ...int64) ([]*model.Order, error) {
-	tx.Queue(`SELECT FROM order_states WHERE order_id = ANY ($1) ORDER BY order_id FOR NO KEY UPDATE`, ids)
+	QueueLock(tx, ids)
 	return Read(ctx, tx, parts, ids...)
+}
+
+// QueueLock takes orders' locks at the next flush.
+func QueueLock(tx *db.Tx, ids []int64) {
+	tx.Queue(`SELECT FROM order_states WHERE order_id = ANY ($1) ORDER BY order_id FOR NO KEY UPDATE`, ids)
 }
 
 // Get reads whole orders as they were at one moment.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"surtido/store/internal/db"
@@ -24,61 +25,67 @@ const (
 // Handler does the work for a set of subjects, oldest first, with all its effects in tx.
 type Handler func(ctx context.Context, tx *db.Tx, subjects []int64) error
 
-// Consume takes whatever is due, up to MaxSet rows, through handle in one transaction, and reports
-// whether more may be waiting. If the set fails, each row is tried alone, and one that fails alone
-// is put off and kept out of later sets: a bad row neither fails nor slows its neighbours.
+// Consume takes whatever is due, up to MaxSet rows, through handle in one transaction that also ends
+// them, and reports whether more may be waiting. Handle may queue the same work again.
 func Consume(ctx context.Context, d *db.DB, work model.Work, handle Handler) (more bool, err error) {
-	var due []dueRow
-	var alone []int64
+	return take(ctx, d, work, MaxSet, func(ctx context.Context, tx *db.Tx, rows []model.Claim) error {
+		Done(tx, work, Subjects(rows)...)
+		return handle(ctx, tx, Subjects(rows))
+	})
+}
+
+// Subjects lists what the rows are about.
+func Subjects(rows []model.Claim) []int64 {
+	return db.Column(rows, func(row model.Claim) int64 { return row.Subject })
+}
+
+type rowsHandler func(ctx context.Context, tx *db.Tx, rows []model.Claim) error
+
+const selectRows = `SELECT subject_id, queued_at, statement_timestamp(), failures FROM outbox
+	WHERE work = $1 AND due_at <= statement_timestamp() `
+
+// take locks due rows and gives them to handle. If the set fails, each row is tried alone, and one that
+// fails alone is put off and kept out of later sets: a bad row neither fails nor slows its neighbours.
+func take(ctx context.Context, d *db.DB, work model.Work, limit int, handle rowsHandler) (more bool, err error) {
+	var due, alone []model.Claim
 	err = d.Transact(ctx, func(tx *db.Tx) error {
 		tx.LimitLockWait(setLockWait)
-		if due, err = lockDue(ctx, tx, work, MaxSet); err != nil {
+		due, err = db.All[model.Claim](ctx, tx, selectRows+`ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED`, work, limit)
+		if err != nil {
 			return err
 		}
-		var set []int64
+		var set []model.Claim
 		for _, row := range due {
 			if row.Failures == 0 {
-				set = append(set, row.Subject)
+				set = append(set, row)
 			} else {
-				alone = append(alone, row.Subject)
+				alone = append(alone, row)
 			}
 		}
-		return finish(ctx, tx, work, set, handle)
+		return guarded(ctx, tx, set, handle)
 	})
 	if err != nil {
 		if len(due) == 0 || db.IsUnreachable(err) || ctx.Err() != nil {
 			return false, err
 		}
-		alone = db.Column(due, func(row dueRow) int64 { return row.Subject })
+		alone = due
 	}
-	for _, subject := range alone {
-		if err := consumeAlone(ctx, d, work, subject, handle); err != nil {
+	for _, row := range alone {
+		if err := takeAlone(ctx, d, work, row.Subject, handle); err != nil {
 			return false, err
 		}
 	}
-	return len(due) == MaxSet, nil
+	return len(due) == limit, nil
 }
 
-type dueRow struct {
-	Subject  int64
-	Failures int
-}
-
-func lockDue(ctx context.Context, tx *db.Tx, work model.Work, limit int) ([]dueRow, error) {
-	return db.All[dueRow](ctx, tx, `
-		SELECT subject_id, failures FROM outbox WHERE work = $1 AND due_at <= statement_timestamp()
-		ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED`, work, limit)
-}
-
-func consumeAlone(ctx context.Context, d *db.DB, work model.Work, subject int64, handle Handler) error {
+func takeAlone(ctx context.Context, d *db.DB, work model.Work, subject int64, handle rowsHandler) error {
 	failure := d.Transact(ctx, func(tx *db.Tx) error {
 		tx.LimitLockWait(aloneLockWait)
-		set, err := db.Values[int64](ctx, tx,
-			`SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = $2 FOR UPDATE SKIP LOCKED`, work, subject)
+		rows, err := db.All[model.Claim](ctx, tx, selectRows+`AND subject_id = $2 FOR UPDATE SKIP LOCKED`, work, subject)
 		if err != nil {
 			return err
 		}
-		return finish(ctx, tx, work, set, handle)
+		return guarded(ctx, tx, rows, handle)
 	})
 	if failure == nil || db.IsUnreachable(failure) || ctx.Err() != nil {
 		return failure
@@ -88,15 +95,16 @@ func consumeAlone(ctx context.Context, d *db.DB, work model.Work, subject int64,
 		longest = maxBackoff
 		slog.ErrorContext(ctx, "work failed and will be tried again", "work", work, "subject", subject, "error", failure)
 	}
+	reason, _, _ := strings.Cut(failure.Error(), "\n")
 	return d.Transact(ctx, func(tx *db.Tx) error {
-		Fail(tx, work, subject, failure.Error(), Backoff{firstBackoff, longest})
+		Fail(tx, work, model.Claim{Subject: subject}, reason, Backoff{firstBackoff, longest})
 		return nil
 	})
 }
 
-// finish deletes the rows first, so that handle may queue the same work again.
-func finish(ctx context.Context, tx *db.Tx, work model.Work, subjects []int64, handle Handler) (err error) {
-	if len(subjects) == 0 {
+// guarded makes a panic the failure of these rows, not of the process.
+func guarded(ctx context.Context, tx *db.Tx, rows []model.Claim, handle rowsHandler) (err error) {
+	if len(rows) == 0 {
 		return nil
 	}
 	defer func() {
@@ -104,8 +112,7 @@ func finish(ctx context.Context, tx *db.Tx, work model.Work, subjects []int64, h
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	Done(tx, work, subjects...)
-	return handle(ctx, tx, subjects)
+	return handle(ctx, tx, rows)
 }
 
 // Done ends work.
@@ -118,12 +125,13 @@ func Done(tx *db.Tx, work model.Work, subjects ...int64) {
 // Backoff is the wait after a failure: it doubles each time, from First up to Longest.
 type Backoff struct{ First, Longest time.Duration }
 
-// Fail notes why work failed, and puts it off. It never waits.
-func Fail(tx *db.Tx, work model.Work, subject int64, reason string, backoff Backoff) {
+// Fail notes why work failed, and puts it off. It never waits, and leaves alone a row that has been claimed again.
+func Fail(tx *db.Tx, work model.Work, claim model.Claim, reason string, backoff Backoff) {
 	tx.Queue(`
-		UPDATE outbox SET failures = failures + 1, last_error = $3, claimed_by = NULL, claimed_at = NULL,
+		UPDATE outbox SET failures = failures + 1, last_error = $4, claimed_by = NULL, claimed_at = NULL,
 			failing_since = coalesce(failing_since, claimed_at, clock_timestamp()),
-			due_at = clock_timestamp() + least($4::interval * 2 ^ least(failures, 20), $5::interval)
-		WHERE work = $1 AND subject_id = (SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = $2 FOR UPDATE SKIP LOCKED)`,
-		work, subject, model.Clip(reason, model.MaxNoteLength), backoff.First, backoff.Longest)
+			due_at = clock_timestamp() + least($5::interval * 2 ^ least(failures, 20), $6::interval)
+		WHERE work = $1 AND subject_id = (
+			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = $2 AND (claimed_at = $3 OR $7) FOR UPDATE SKIP LOCKED)`,
+		work, claim.Subject, claim.ClaimedAt, model.Clip(reason, model.MaxNoteLength), backoff.First, backoff.Longest, claim.ClaimedAt.IsZero())
 }

@@ -35,15 +35,19 @@ func Schedule(tx *db.Tx, work model.Work, delay time.Duration, subjects ...int64
 	}
 }
 
-// Hasten makes queued work due now, unless someone is working on it this instant. It never waits.
-func Hasten(tx *db.Tx, work model.Work, subjects ...int64) {
+// Renew makes work due now as if it were new, whether it was claimed, failing or lost. It never waits:
+// a row that someone is working on this instant is left to them.
+func Renew(tx *db.Tx, work model.Work, subjects ...int64) {
 	if len(subjects) == 0 {
 		return
 	}
 	tx.Queue(`
-		UPDATE outbox SET due_at = least(due_at, clock_timestamp()), claimed_by = NULL, claimed_at = NULL
+		UPDATE outbox SET due_at = least(due_at, queued_at), claimed_by = NULL, claimed_at = NULL, failures = 0, failing_since = NULL
 		WHERE work = $1 AND subject_id = ANY (ARRAY(
 			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = ANY ($2) FOR UPDATE SKIP LOCKED))`, work, subjects)
+	tx.Queue(`
+		INSERT INTO outbox (work, subject_id) SELECT $1, subject FROM unnest($2::bigint[]) subject
+		WHERE (SELECT true FROM outbox WHERE work = $1 AND subject_id = subject) IS NULL ON CONFLICT DO NOTHING`, work, subjects)
 	tx.Ring(work)
 }
 

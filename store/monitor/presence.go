@@ -1,0 +1,116 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"surtido/store/internal/db"
+	"surtido/store/internal/outbox"
+	"surtido/store/model"
+)
+
+// Duties is what a process tells the others about itself.
+type Duties struct {
+	Works    []model.Work
+	Calls    []model.Work  // those for which it calls an outside system
+	Deadline time.Duration // zero: learned
+}
+
+// Attend shows that this process is alive: by an advisory lock on an idle connection, which a crash frees
+// within milliseconds, and by a heartbeat, which a pause or a lost host stops. It returns once the process
+// is on record; leave says goodbye and hands back its claims.
+func (m *Monitor) Attend(ctx context.Context, duties Duties) (leave func(), err error) {
+	conn, err := m.enter(ctx, duties)
+	if err != nil {
+		return nil, err
+	}
+	m.watch.fixedDeadline = duties.Deadline
+	attending, stop := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for conn != nil {
+			err := m.beat(attending, conn)
+			if attending.Err() != nil {
+				m.sayGoodbye(context.WithoutCancel(attending))
+			} else {
+				slog.Warn("lost the connection that shows this process alive; retaking it", "error", err)
+			}
+			_ = conn.Close(attending)
+			conn = m.reenter(attending, duties)
+		}
+	}()
+	return func() { stop(); <-stopped }, nil
+}
+
+func (m *Monitor) enter(ctx context.Context, duties Duties) (*pgx.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, missedBeats)
+	defer cancel()
+	conn, err := m.db.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	host, _ := os.Hostname()
+	batch := &pgx.Batch{}
+	batch.Queue(`SET synchronous_commit = off`) // A slow disk must not pass for a dead process.
+	batch.Queue(`
+		WITH entered AS (
+			INSERT INTO processes (name, host, pid, works, calls, deadline) VALUES ($2, $3, $4, coalesce($5::text[], '{}'), coalesce($6::text[], '{}'), $7)
+			ON CONFLICT (name) DO UPDATE SET beat_at = clock_timestamp(), lost_at = NULL, stopped_at = NULL,
+				works = excluded.works, calls = excluded.calls, deadline = excluded.deadline
+			RETURNING id)
+		SELECT pg_advisory_lock($1, id) FROM entered`,
+		db.LockProcess, m.db.Process, host, os.Getpid(), duties.Works, duties.Calls, duties.Deadline)
+	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
+	m.db.Publish(model.TopicChain)
+	return conn, nil
+}
+
+func (m *Monitor) reenter(ctx context.Context, duties Duties) *pgx.Conn {
+	for ctx.Err() == nil {
+		if conn, err := m.enter(ctx, duties); err == nil {
+			return conn
+		}
+		select {
+		case <-time.After(SweepEvery):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (m *Monitor) beat(ctx context.Context, conn *pgx.Conn) error {
+	for {
+		// Nothing is listened for: waiting on the connection is how its loss is seen at once.
+		waiting, cancel := context.WithTimeout(ctx, BeatEvery)
+		_, err := conn.WaitForNotification(waiting)
+		cancel()
+		if ctx.Err() != nil || !pgconn.Timeout(err) {
+			return err
+		}
+		beating, cancel := context.WithTimeout(context.WithoutCancel(ctx), missedBeats)
+		tag, err := conn.Exec(beating, `UPDATE processes SET beat_at = clock_timestamp(), lost_at = NULL WHERE name = $1`, m.db.Process)
+		cancel()
+		if err != nil || tag.RowsAffected() == 0 {
+			return err
+		}
+	}
+}
+
+func (m *Monitor) sayGoodbye(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, missedBeats)
+	defer cancel()
+	_, err := db.Exec(ctx, m.db, `UPDATE processes SET stopped_at = clock_timestamp() WHERE name = $1`, m.db.Process)
+	if err := errors.Join(err, outbox.HandBack(ctx, m.db, m.db.Process)); err != nil {
+		slog.Warn("couldn't say goodbye; a monitor will take this process for dead", "error", err)
+	}
+	m.db.Publish(model.TopicChain)
+}

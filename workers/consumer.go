@@ -1,0 +1,103 @@
+package workers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/hibiken/asynq"
+
+	"surtido/store/model"
+)
+
+// A step does whatever work is waiting, up to one set, and reports whether more may be.
+type step func(context.Context) (more bool, err error)
+
+// consumer runs one step at a time. Rings that come meanwhile share the next run, which is how sets form under load.
+type consumer struct {
+	role         string
+	work         model.Work
+	step         step
+	callsOutside bool
+
+	bell chan struct{}
+	runs atomic.Int64
+}
+
+func consume(role string, work model.Work, step step) *consumer {
+	return &consumer{role: role, work: work, step: step, bell: make(chan struct{}, 1)}
+}
+
+func (c *consumer) wake() {
+	select {
+	case c.bell <- struct{}{}:
+	default:
+	}
+}
+
+// serve gives the consumer an Asynq server of its own, so that no kind of work waits behind another.
+func (w *Workers) serve(c *consumer) error {
+	connection := w.Bus.Attend(w.taking, c.work, c.wake)
+	server := asynq.NewServerFromRedisClient(connection, asynq.Config{
+		Queues:      map[string]int{w.Bus.Queue(c.work): 1},
+		Concurrency: 2,
+		// The connection does the waiting. Doorbells are never delayed, retained or grouped.
+		TaskCheckInterval: time.Microsecond, DelayedTaskCheckInterval: time.Hour, JanitorInterval: time.Hour,
+		ShutdownTimeout: stopWait, Logger: asynqLog{},
+	})
+	if err := server.Start(asynq.HandlerFunc(func(context.Context, *asynq.Task) error {
+		c.wake()
+		return nil
+	})); err != nil {
+		_ = connection.Close()
+		return err
+	}
+	w.running.Go(func() {
+		<-w.taking.Done()
+		server.Shutdown()
+		_ = connection.Close()
+	})
+	c.wake() // for what was left while no worker ran
+	w.running.Go(func() { w.drain(c) })
+	return nil
+}
+
+func (w *Workers) drain(c *consumer) {
+	complain := complainer(string(c.work))
+	for w.taking.Err() == nil {
+		select {
+		case <-w.taking.Done():
+			return
+		case <-c.bell:
+		}
+		c.runs.Add(1)
+		more, err := c.run(w.working)
+		if complain(w.taking, err); err != nil {
+			pause(w.taking, relayEvery)
+		}
+		if more || err != nil {
+			c.wake()
+		}
+	}
+}
+
+func (c *consumer) run(ctx context.Context) (more bool, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return c.step(ctx)
+}
+
+// asynqLog keeps Asynq's log at debug level: all it can complain of is Redis, which the bus reports once.
+type asynqLog struct{}
+
+func (asynqLog) Debug(...any)        {}
+func (asynqLog) Info(...any)         {}
+func (l asynqLog) Warn(args ...any)  { l.Error(args...) }
+func (asynqLog) Error(args ...any)   { slog.Debug("asynq: " + fmt.Sprint(args...)) }
+func (l asynqLog) Fatal(args ...any) { l.Error(args...) }
