@@ -16,5 +16,6 @@ type screens struct {
 func New(options web.Options) *web.Gateway {
 	s := &screens{store: options.Store, gateway: web.NewGateway(options)}
 	s.gateway.Add(s.routes()...)
+	s.gateway.Add(s.fileRoutes()...)
 	return s.gateway
 }

@@ -15,6 +15,7 @@ func (w *Workers) consumers() []*consumer {
 	all := []*consumer{
 		consume("security", model.WorkJudge, s.Security.Judge),
 		consume("dispatch", model.WorkRelease, s.Chain.Release),
+		consume("jobs", model.WorkImport, s.Imports.Work),
 		consume("monitor", model.WorkSweep, func(ctx context.Context) (bool, error) { return false, s.Monitor.Sweep(ctx) }),
 	}
 	for _, stage := range model.Stages {

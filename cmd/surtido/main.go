@@ -21,6 +21,7 @@ type commandLine struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit."`
 	User    userCommand    `cmd:"" help:"Manage users."`
 	Token   tokenCommand   `cmd:"" help:"Manage API tokens."`
+	Export  exportCommand  `cmd:"" help:"Write what import reads."`
 }
 
 // Exit codes.

@@ -1,7 +1,7 @@
-// Package imports applies the rows of a file, chunk by chunk, through the same operations as the screens and the API.
+// Package imports applies the rows of a file, chunk by chunk, through the same operations as the screens and the API,
+// and exports what it can import.
 //
-// Run does it all in one call. A background job takes the same steps apart: Open, Start, and then Resume as often as
-// it is interrupted.
+// Run does it all in one call. An upload is a Job that a worker takes through a dry run and, once confirmed, a real one.
 package imports
 
 import (
@@ -9,7 +9,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strings"
 
 	"surtido/internal/table"
 	"surtido/store/accounts"
@@ -22,76 +21,27 @@ import (
 
 // Imports runs imports and remembers their results.
 type Imports struct {
-	db       *db.DB
-	accounts *accounts.Accounts
-	catalog  *catalog.Catalog
-	orders   *orders.Orders
-	stock    *stock.Stock
+	db           *db.DB
+	installation string
+	accounts     *accounts.Accounts
+	catalog      *catalog.Catalog
+	orders       *orders.Orders
+	stock        *stock.Stock
+
+	turns chan struct{} // to hold an upload in memory
 }
 
 // New makes an Imports.
-func New(d *db.DB, a *accounts.Accounts, c *catalog.Catalog, o *orders.Orders, s *stock.Stock) *Imports {
-	return &Imports{db: d, accounts: a, catalog: c, orders: o, stock: s}
+func New(d *db.DB, installationID string, a *accounts.Accounts, c *catalog.Catalog, o *orders.Orders, s *stock.Stock) *Imports {
+	return &Imports{db: d, installation: installationID, accounts: a, catalog: c, orders: o, stock: s, turns: make(chan struct{}, 3)}
 }
-
-// kind is one kind of file.
-type kind struct {
-	name       string
-	permission model.Permission
-	columns    []table.Column
-	// apply takes the file's chunks through run.chunk, always the same chunks in the same order.
-	apply func(context.Context, *run) error
-}
-
-var kinds = []kind{warehouseKind, productKind, priceKind, stockKind, userKind, shopKind, orderKind}
-
-// Kinds names the kinds of file, in an order in which an empty installation can import them.
-func Kinds() []string { return db.Column(kinds, func(k kind) string { return k.name }) }
 
 // Request is a file to import.
 type Request struct {
-	Kind    string
-	Name    string // of the file, for the list of jobs
-	File    io.Reader
-	DryRun  bool
-	Mapping map[string]int // see table.Options
-	Sheet   string
-}
-
-// File is a request whose file has been checked as a whole.
-type File struct {
-	*table.Table
-
-	kind kind
-	name string
-}
-
-// Open reads a request's file. Required columns may still be missing, so that a person can map them.
-func Open(actor model.Actor, request Request) (*File, error) {
-	at := slices.IndexFunc(kinds, func(k kind) bool { return k.name == request.Kind })
-	if at < 0 {
-		return nil, model.Invalid("import.unknown_kind", "Kind", model.Clip(request.Kind, model.MaxCodeLength), "Kinds", strings.Join(Kinds(), ", "))
-	}
-	if err := actor.Require(kinds[at].permission); err != nil {
-		return nil, err
-	}
-	data, err := table.Read(request.File)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := table.Open(data, table.Options{Columns: kinds[at].columns, Mapping: request.Mapping, Sheet: request.Sheet})
-	if err != nil {
-		return nil, err
-	}
-	return &File{Table: opened, kind: kinds[at], name: model.Clip(request.Name, model.MaxNameLength)}, nil
-}
-
-// Complete fails if the file lacks a column that its kind needs.
-func (f *File) Complete() error {
-	if err := f.Table.Complete(); err != nil || f.kind.name != "orders" || f.Has("units") || f.Has("cases") {
-		return err
-	}
-	return model.Invalid("import.no_quantity_column")
+	Kind   string
+	Name   string // of the file
+	File   io.Reader
+	DryRun bool
 }
 
 // Counts are of rows. One that changes nothing is already applied.
@@ -100,6 +50,9 @@ type Counts struct {
 	AlreadyApplied int
 	Rejected       int
 }
+
+// Handled is how many rows have been counted.
+func (c Counts) Handled() int { return c.Applied + c.AlreadyApplied + c.Rejected }
 
 // Rejection is a row that was not applied, by the number that a spreadsheet shows.
 type Rejection struct {
@@ -117,26 +70,47 @@ type Result struct {
 
 // Run imports a file and waits for the result. After an error, the result holds what was done before it.
 func (i *Imports) Run(ctx context.Context, actor model.Actor, request Request) (Result, error) {
-	file, err := Open(actor, request)
+	k, _, file, err := request.open(actor)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := file.Complete(); err != nil {
+	if err := cmp.Or(file.Complete(), k.checkMapping(file.Mapping)); err != nil {
 		return Result{}, err
 	}
 	result := Result{Ignored: file.Ignored(), Rejections: []Rejection{}}
+	job := Job{Kind: k.name, Name: model.Clip(request.Name, model.MaxNameLength), State: Checking, Pass: 1}
 	if !request.DryRun {
-		if result.Job, err = i.Start(ctx, actor, file); err != nil {
+		job.State = Importing
+		job.ID, _, err = db.Value[int64](ctx, i.db, `
+			INSERT INTO import_jobs (kind, name, actor_id, state, rows) VALUES ($1, $2, nullif($3::bigint, 0), $4, $5) RETURNING id`,
+			job.Kind, job.Name, actor.ID, job.State, file.Len)
+		if err != nil {
 			return result, err
 		}
 	}
-	r := &run{Imports: i, actor: actor, file: file, job: result.Job, rejected: map[int]bool{}, report: func(t tally) {
-		result.Applied += t.applied
+	result.Job = job.ID
+	r := i.newRun(actor, job, file)
+	r.report = func(t tally) {
+		result.Applied += len(t.applied)
 		result.AlreadyApplied += t.alreadyApplied
 		result.Rejected += len(t.rejections)
 		result.Rejections = append(result.Rejections, t.rejections...)
-	}}
-	err = file.kind.apply(ctx, r)
+	}
+	err = k.apply(ctx, r)
 	slices.SortFunc(result.Rejections, func(a, b Rejection) int { return cmp.Compare(a.Row, b.Row) })
-	return result, err
+	if err != nil || request.DryRun {
+		return result, err
+	}
+	return result, i.finish(ctx, job, ending{state: Done})
+}
+
+func (request Request) open(actor model.Actor) (k kind, content []byte, file *table.Table, err error) {
+	if k, err = kindFor(actor, request.Kind); err != nil {
+		return k, nil, nil, err
+	}
+	if content, err = table.Read(request.File); err != nil {
+		return k, nil, nil, err
+	}
+	file, err = table.Open(content, table.Options{Columns: k.columns})
+	return k, content, file, err
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"surtido/internal/testenv"
-	"surtido/store/catalog"
 	"surtido/store/imports"
 	"surtido/store/model"
 	"surtido/store/storetest"
@@ -124,7 +123,7 @@ func TestVisitDays(t *testing.T) {
 func TestFilesThatCantBeImported(t *testing.T) {
 	c := open(t)
 	c.expect("recipes", "sku,name\nA,a", "import.unknown_kind")
-	c.expect("orders", "reference,shop,sku\n1,T1,A", "import.no_quantity_column")
+	c.expect("orders", "reference,shop,sku\n1,T1,A", "import.needs_one_of")
 	c.expect("products", "sku,name\nN1,a\nN2,\"b\nN3,c", "file.open_quote")
 	c.expect("products", "sku,name", "0/0/0")
 	c.as("viewer").expect("products", "sku,name\nN1,a", "error.forbidden")
@@ -193,39 +192,5 @@ func TestRandomFilesSettleAtOnce(t *testing.T) {
 				t.Errorf("%s again: got %.30s, want %s", kind, got, want)
 			}
 		}
-	}
-}
-
-func TestJobResumesWhereItStopped(t *testing.T) {
-	c := open(t).as("manager")
-	ctx := t.Context()
-	text := "sku,name\nBAD,\x01"
-	for i := range 2500 {
-		text += fmt.Sprintf("\nN%d,n", i)
-	}
-	file, err := imports.Open(c.actor, imports.Request{Kind: "products", File: strings.NewReader(text + "\nN0,other")})
-	c.Must(err)
-	id, err := c.Imports.Start(ctx, c.actor, file)
-	c.Must(err)
-
-	// The second chunk commits, and the pass dies before counting it.
-	c.Exec(`ALTER TABLE import_jobs ADD CONSTRAINT dies CHECK (chunks < 2)`)
-	if err := c.Imports.Resume(ctx, c.actor, id, file); err == nil {
-		t.Fatal("the first pass finished")
-	}
-	c.Exec(`ALTER TABLE import_jobs DROP CONSTRAINT dies`)
-	_, err = c.Catalog.SaveProducts(ctx, catalog.Batch{Actor: model.System}, []catalog.ProductChange{{SKU: "N1500", Name: catalog.Set("edited")}})
-	c.Must(err)
-	c.Must(c.Imports.Resume(ctx, c.actor, id, file))
-
-	job, err := c.Imports.Job(ctx, c.actor, id)
-	c.Must(err)
-	rejections, err := c.Imports.Rejections(ctx, c.actor, id, 0, 10)
-	if got := describe(imports.Result{Counts: job.Counts, Rejections: rejections}, err); got != "2500/0/2 2:cell.unreadable 2503:import.contradicts" || !job.Done() {
-		t.Errorf("got %s", got)
-	}
-	c.stores(`SELECT name FROM products WHERE key = 'N1500'`, "(edited)")
-	if _, err := c.Imports.Job(ctx, c.As("vendor"), id); !model.IsKind(err, model.KindNotFound) {
-		t.Errorf("someone else got %v", err)
 	}
 }

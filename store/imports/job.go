@@ -2,71 +2,132 @@ package imports
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"surtido/store/internal/db"
 	"surtido/store/model"
 )
 
-// Job is an import that has started. Looking at one costs the same at any size.
+// State is where a job stands.
+type State string
+
+// The states, in the order of a job's life. A stopped job can go on importing.
+const (
+	Mapping   State = "mapping"  // a person must say which column is which
+	Checking  State = "checking" // the dry run
+	Checked   State = "checked"  // a person must confirm
+	Importing State = "importing"
+	Stopped   State = "stopped"
+	Done      State = "done"
+)
+
+// Confirmed reports whether the job may have changed anything.
+func (s State) Confirmed() bool { return s == Importing || s == Stopped || s == Done }
+
+// Busy reports whether the job is a worker's.
+func (s State) Busy() bool { return s == Checking || s == Importing }
+
+// Job is one import. Looking at it costs the same at any size.
 type Job struct {
 	ID        int64
 	Kind      string
 	Name      string
-	StartedAt time.Time
+	CreatedAt time.Time
+	State     State
+	Failure   *model.Error // why it stopped, unless a person stopped it
+	Pass      int          // its version
 	Rows      int
 	Counts
-	Chunks int // done so far
+	Headings []Heading
+	Mapping  map[string]int // a column's name to a heading's position
+	Preview  []PreviewRow   // the first rows that would change something
+	HasFile  bool
+
+	Chunks      int // counted so far
+	SessionID   int64
+	ConfirmedAt *time.Time
 }
 
-// Done reports whether every row has been dealt with.
-func (j Job) Done() bool { return j.Applied+j.AlreadyApplied+j.Rejected == j.Rows }
-
-// Start records a job for a file, and applies nothing yet.
-func (i *Imports) Start(ctx context.Context, actor model.Actor, file *File) (int64, error) {
-	if err := file.Complete(); err != nil {
-		return 0, err
-	}
-	id, _, err := db.Value[int64](ctx, i.db,
-		`INSERT INTO import_jobs (kind, name, actor_id, rows) VALUES ($1, $2, nullif($3::bigint, 0), $4) RETURNING id`,
-		file.kind.name, file.name, actor.ID, file.Len)
-	return id, err
+// Heading is one of the file's own columns.
+type Heading struct {
+	Position int // from 1
+	Text     string
+	Example  string
 }
 
-// Resume applies what a job has left. It must be given the job's own file, opened in the same way.
-func (i *Imports) Resume(ctx context.Context, actor model.Actor, id int64, file *File) error {
-	job, err := i.Job(ctx, actor, id)
-	if err != nil {
-		return err
-	}
-	rows, err := db.Values[int](ctx, i.db, `SELECT row_number FROM import_rejections WHERE job_id = $1`, id)
-	if err != nil {
-		return err
-	}
-	r := &run{Imports: i, actor: actor, file: file, job: id, done: job.Chunks, rejected: map[int]bool{}, report: func(tally) {}}
-	for _, row := range rows {
-		r.rejected[row] = true
-	}
-	return file.kind.apply(ctx, r)
+// PreviewRow is a row as the file has it, by the names of the columns that it is read into.
+type PreviewRow struct {
+	Row    int
+	Values map[string]string
 }
+
+// Describe describes the job's kind.
+func (j Job) Describe() Kind {
+	k, _ := kindByName(j.Kind) // One that only a newer version knows has no columns.
+	return k.describe()
+}
+
+// Topic is published when the job moves.
+func Topic(jobID int64) string { return "import:" + strconv.FormatInt(jobID, 10) }
+
+const jobColumns = `id, kind, name, created_at, state, failure, pass, rows, applied, already_applied, rejected, headings, mapping, preview,
+	EXISTS (SELECT FROM import_files WHERE job_id = id), chunks, coalesce(session_id, 0), confirmed_at`
 
 // Job finds one of the actor's own jobs.
 func (i *Imports) Job(ctx context.Context, actor model.Actor, id int64) (Job, error) {
-	job, found, err := db.First[Job](ctx, i.db, `
-		SELECT id, kind, name, started_at, rows, applied, already_applied, rejected, chunks FROM import_jobs
-		WHERE id = $1 AND (actor_id = $2 OR actor_id IS NULL AND $3)`, id, actor.ID, actor.IsSystem())
-	if err == nil && !found {
-		err = model.NotFound("error.not_found")
+	return findJob(ctx, i.db, actor, id, "")
+}
+
+func findJob(ctx context.Context, q db.Querier, actor model.Actor, id int64, lock string) (Job, error) {
+	job, found, err := db.First[Job](ctx, q, `SELECT `+jobColumns+` FROM import_jobs WHERE id = $1 AND actor_id = $2 `+lock, id, actor.ID)
+	if err != nil {
+		return Job{}, err
 	}
+	if !found {
+		return Job{}, model.NotFound("error.not_found")
+	}
+	// Its rows are no longer for someone who has changed jobs.
+	_, err = kindFor(actor, job.Kind)
 	return job, err
 }
 
-// Rejections gives up to limit of a job's rejected rows, in order, from the one that follows afterRow.
-func (i *Imports) Rejections(ctx context.Context, actor model.Actor, id int64, afterRow, limit int) ([]Rejection, error) {
-	if _, err := i.Job(ctx, actor, id); err != nil {
-		return nil, err
+// Jobs lists the actor's own jobs, newest first. next is the before of the following page, and zero on the last.
+func (i *Imports) Jobs(ctx context.Context, actor model.Actor, before int64) (jobs []Job, next int64, err error) {
+	if !actor.Role.IsStaff() {
+		return nil, 0, model.Forbidden("error.forbidden")
 	}
+	const size = 20
+	jobs, err = db.All[Job](ctx, i.db, `
+		SELECT `+jobColumns+` FROM import_jobs WHERE actor_id = $1 AND id < coalesce(nullif($2::bigint, 0), 1e18::bigint)
+		ORDER BY id DESC LIMIT $3`, actor.ID, before, size+1)
+	if len(jobs) > size {
+		return jobs[:size], jobs[size-1].ID, err
+	}
+	return jobs, 0, err
+}
+
+// Report is a job with one page of its rejected rows.
+type Report struct {
+	Job
+	Rejections []Rejection
+	Next       int64 // the afterRow of the following page; zero on the last
+}
+
+// Report gives one of the actor's own jobs, and its rejected rows from the one that follows afterRow.
+func (i *Imports) Report(ctx context.Context, actor model.Actor, id, afterRow int64) (report Report, err error) {
+	const size = 50
+	if report.Job, err = i.Job(ctx, actor, id); err != nil {
+		return report, err
+	}
+	if report.Rejections, err = i.rejections(ctx, id, afterRow, size+1); len(report.Rejections) > size {
+		report.Rejections, report.Next = report.Rejections[:size], int64(report.Rejections[size-1].Row)
+	}
+	return report, err
+}
+
+func (i *Imports) rejections(ctx context.Context, id, afterRow int64, limit int) ([]Rejection, error) {
 	return db.All[Rejection](ctx, i.db, `
-		SELECT row_number, reason FROM import_rejections WHERE job_id = $1 AND row_number > $2 ORDER BY row_number LIMIT $3`,
+		SELECT row_number, reason FROM import_rejections WHERE job_id = $1 AND row_number > $2::bigint ORDER BY row_number LIMIT $3`,
 		id, afterRow, limit)
 }

@@ -31,6 +31,7 @@ var warehouseKind = kind{
 			save:  r.catalog.SaveWarehouses,
 		}.apply(ctx, r)
 	},
+	export: export{permission: model.ReadCatalog, values: "code, name, country, time_zone", from: "warehouses", key: []string{"id"}, country: "country"},
 }
 
 var productKind = kind{
@@ -49,6 +50,7 @@ var productKind = kind{
 			save:  r.catalog.SaveProducts,
 		}.apply(ctx, r)
 	},
+	export: export{permission: model.ReadCatalog, values: "sku, name, barcode, units_per_case, category", from: "products", key: []string{"id"}},
 }
 
 func readProduct(row *table.Row) catalog.ProductChange {
@@ -84,5 +86,10 @@ var priceKind = kind{
 			codes: func(c *catalog.PriceChange) []*string { return []*string{&c.SKU, &c.Country} },
 			save:  r.catalog.SavePrices,
 		}.apply(ctx, r)
+	},
+	export: export{
+		permission: model.ReadCatalog, values: "sku, country, price, tax_rate", from: "prices JOIN products ON id = product_id",
+		key: []string{"product_id", "country"}, country: "country",
+		finish: func(_ *Imports, v []any) []any { return []any{v[0], v[1], amountIn(v[2], v[1]), percentage(v[3])} },
 	},
 }

@@ -22,7 +22,20 @@ var orderKind = kind{
 		{Name: "units", Aliases: []string{"unidades", "unidades sueltas", "piezas", "und", "cantidad", "quantity", "qty"}},
 		{Name: "cases", Aliases: []string{"cajas"}},
 	},
+	oneOf: []string{"units", "cases"},
 	apply: applyOrders,
+	export: export{
+		permission: model.ReadOrders, values: "o.reference, s.code, l.sku, l.units, o.id",
+		from: "orders o JOIN order_lines l ON l.order_id = o.id JOIN shops s ON s.id = o.shop_id JOIN warehouses w ON w.id = o.warehouse_id",
+		key:  []string{"o.id", "l.position"}, country: "w.country",
+		only: "NOT EXISTS (SELECT FROM order_events WHERE order_id = o.id AND kind = 'cancelled')",
+		finish: func(i *Imports, v []any) []any {
+			if id, ok := v[4].(int64); ok && v[0] == "" {
+				v[0] = i.ownReference(id)
+			}
+			return append(v[:4], nil)
+		},
+	},
 }
 
 // fileOrder is the rows that share a reference.
@@ -74,7 +87,11 @@ func (r *run) readOrders(ctx context.Context) ([]*fileOrder, error) {
 			return nil, err
 		}
 		reference, shop := model.CodeKey(row.Code("reference")), model.CodeKey(row.Code("shop"))
-		line := readLine(row, shops[shop])
+		locale, served := shops[shop]
+		if !served {
+			row.Fail("shop", "catalog.unknown_shop", map[string]any{"Code": model.Clip(shop, model.MaxCodeLength)})
+		}
+		line := readLine(row, locale)
 		// Merged cells leave a reference on its first row alone. Placing only that row would use the reference up.
 		continues := order != nil && row.Empty("reference") && row.Empty("shop") && line.SKU != ""
 		if !continues {
@@ -85,7 +102,7 @@ func (r *run) readOrders(ctx context.Context) ([]*fileOrder, error) {
 			all, byReference[reference] = append(all, order), order
 		}
 		order.rows, order.request.Lines = append(order.rows, row.Number), append(order.request.Lines, line)
-		if shop != order.request.Shop && order.request.Shop != "" {
+		if shop != order.request.Shop && order.faults == nil {
 			row.Fail("shop", "import.other_shop", map[string]any{"Row": order.rows[0]})
 		}
 		if row.Err() != nil {
@@ -109,23 +126,19 @@ func readLine(row *table.Row, locale table.Locale) orders.Wanted {
 }
 
 func (r *run) placeOrders(ctx context.Context, chunk []*fileOrder) (tally, error) {
-	sound := slices.DeleteFunc(slices.Clone(chunk), func(o *fileOrder) bool { return o.faults != nil })
-	outcomes, err := r.orders.Import(ctx, r.actor, db.Column(sound, func(o *fileOrder) orders.Request {
-		// Sorted, so that an order is still recognised after someone sorts the file.
-		request := o.request
-		request.Lines = slices.SortedStableFunc(slices.Values(request.Lines), func(a, b orders.Wanted) int { return cmp.Compare(a.SKU, b.SKU) })
-		return request
-	}), r.dryRun())
+	var t tally
+	sound, err := r.skipPlaced(ctx, slices.DeleteFunc(slices.Clone(chunk), func(o *fileOrder) bool { return o.faults != nil }), &t)
 	if err != nil {
 		return tally{}, err
 	}
-	var t tally
+	outcomes, err := r.orders.Import(ctx, r.actor, db.Column(sound, func(o *fileOrder) orders.Request { return o.request }), r.dryRun())
+	if err != nil {
+		return tally{}, err
+	}
 	for i, order := range sound {
 		switch err := outcomes[i].Err; {
 		case err == nil:
-			for _, row := range order.rows {
-				t.add(row, catalog.Outcome{Changed: !outcomes[i].Repeated})
-			}
+			order.accept(&t, !outcomes[i].Repeated)
 		case model.IsKind(err, model.KindInvalid), model.IsKind(err, model.KindConflict):
 			order.blame(model.AsError(err))
 		default:
@@ -136,6 +149,30 @@ func (r *run) placeOrders(ctx context.Context, chunk []*fileOrder) (tally, error
 		order.reject(&t)
 	}
 	return t, nil
+}
+
+// skipPlaced counts the orders that exist already, and gives the rest.
+func (r *run) skipPlaced(ctx context.Context, all []*fileOrder, t *tally) (rest []*fileOrder, _ error) {
+	placed, err := r.placedBefore(ctx, db.Column(all, func(o *fileOrder) string { return o.request.Reference }))
+	for _, order := range all {
+		namesakes := placed[order.request.Reference]
+		switch same := slices.IndexFunc(namesakes, func(o placedOrder) bool { return o.is(order.request) }); {
+		case same >= 0:
+			// Only the first chunk of a pass can hold orders that an earlier pass placed and didn't live to count.
+			order.accept(t, namesakes[same].ByThisJob && r.reached == r.job.Chunks+1)
+		case namesakes != nil:
+			order.blame(model.Invalid("order.reference_reused", "Reference", order.request.Reference))
+		default:
+			rest = append(rest, order)
+		}
+	}
+	return rest, err
+}
+
+func (o *fileOrder) accept(t *tally, changed bool) {
+	for _, row := range o.rows {
+		t.add(row, catalog.Outcome{Changed: changed})
+	}
 }
 
 // blame gives each detail of a refusal to the rows of its product, or the refusal itself to every row.

@@ -41,6 +41,17 @@ var shopKind = kind{
 			save:  r.catalog.SaveShops,
 		}.apply(ctx, r)
 	},
+	export: export{
+		permission: model.ReadCatalog,
+		values: `s.code, s.name, w.code, v.login, tax_id, s.phone, address, credit_limit, terms_days, CASE WHEN blocked THEN 'yes' ELSE 'no' END,
+			visit_days, nullif(visit_order, 0), latitude, longitude, w.country`,
+		from: "shops s JOIN warehouses w ON w.id = warehouse_id LEFT JOIN users v ON v.id = vendor_id", key: []string{"s.id"}, country: "w.country",
+		finish: func(_ *Imports, v []any) []any {
+			const creditLimit, visitDays, country = 7, 10, 14
+			v[creditLimit], v[visitDays] = amountIn(v[creditLimit], v[country]), dayNames(v[visitDays])
+			return v[:country]
+		},
+	},
 }
 
 func readShop(row *table.Row, readWarehouse func(*table.Row) (string, table.Locale)) catalog.ShopChange {

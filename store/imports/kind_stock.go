@@ -34,10 +34,15 @@ var stockKind = kind{
 			save:  r.count,
 		}.apply(ctx, r)
 	},
+	export: export{
+		permission: model.ReadStock, values: "w.code, p.sku, on_hand",
+		from: "stock JOIN warehouses w ON w.id = warehouse_id JOIN products p ON p.id = product_id",
+		key:  []string{"warehouse_id", "product_id"}, country: "w.country",
+	},
 }
 
 func (r *run) count(ctx context.Context, batch catalog.Batch, counts []stock.Count) ([]catalog.Outcome, error) {
-	note := fmt.Sprintf("#%d %s", r.job, r.file.name)
+	note := fmt.Sprintf("#%d %s", r.job.ID, r.job.Name)
 	outcomes, err := r.stock.Count(ctx, batch.Actor, stock.Counts{Counts: counts, Note: note}, batch.DryRun)
 	return db.Column(outcomes, func(o stock.Outcome) catalog.Outcome { return catalog.Outcome{Changed: o.Changed, Err: o.Refusal} }), err
 }

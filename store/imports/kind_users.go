@@ -26,6 +26,10 @@ var userKind = kind{
 			save:  r.accounts.SaveUsers,
 		}.apply(ctx, r)
 	},
+	export: export{
+		permission: model.ManageUsers, values: "login, u.name, role, country, department, u.phone, s.code",
+		from: "users u LEFT JOIN shops s ON s.id = shop_id", key: []string{"u.id"}, country: "country",
+	},
 }
 
 var roleWords = table.NewWords("vendor, shopkeeper, viewer, warehouse, support, manager, security, admin", func() map[string]model.Role {

@@ -11,4 +11,5 @@ const (
 	WorkOrderCancelled Work = "order.cancelled" // an order
 	WorkSweep          Work = "sweep"           // none: it is only ever a doorbell
 	WorkNotice         Work = "notice"          // a notice for the alert receiver
+	WorkImport         Work = "import"          // an upload's job
 )
