@@ -43,6 +43,6 @@ var stockKind = kind{
 
 func (r *run) count(ctx context.Context, batch catalog.Batch, counts []stock.Count) ([]catalog.Outcome, error) {
 	note := fmt.Sprintf("#%d %s", r.job.ID, r.job.Name)
-	outcomes, err := r.stock.Count(ctx, batch.Actor, stock.Counts{Counts: counts, Note: note}, batch.DryRun)
+	outcomes, err := r.stock.Count(ctx, batch.Actor, stock.Counts{Counts: counts, Note: note, Key: batch.Key}, batch.DryRun)
 	return db.Column(outcomes, func(o stock.Outcome) catalog.Outcome { return catalog.Outcome{Changed: o.Changed, Err: o.Refusal} }), err
 }

@@ -18,31 +18,32 @@ type Count struct {
 type Counts struct {
 	Counts []Count
 	Note   string
+	// Key, if set, makes a repeat give the first outcomes. Counting again would undo what was sold in between.
+	Key string
 }
 
 // Outcome is what became of one Count.
 type Outcome struct {
-	Changed bool
-	Refusal *model.Error
+	Changed bool         `json:"changed,omitempty"`
+	Refusal *model.Error `json:"refusal,omitempty"`
 }
 
 type counted struct {
 	changes
-	outcomes []Outcome
+	Outcomes []Outcome `json:"outcomes"`
 }
 
 var count = gate.Declare("stock.count", model.WriteStock, gate.Each(applyCounts), gate.UndoWith(undoChanges))
 
-// Count makes each count that it can, and says what became of each. It needs no key: a count made
-// twice changes nothing more. A rehearsal changes nothing at all.
+// Count makes each count that it can, and says what became of each. A rehearsal changes nothing.
 func (s *Stock) Count(ctx context.Context, actor model.Actor, counts Counts, rehearsal bool) ([]Outcome, error) {
-	write := &gate.Write[Counts, counted]{Actor: actor, In: counts}
+	write := &gate.Write[Counts, counted]{Actor: actor, Key: counts.Key, In: counts}
 	if rehearsal {
 		_ = count.Rehearse(ctx, s.db, write) // The write keeps the error.
 	} else {
 		count.DoAll(ctx, s.db, write)
 	}
-	return write.Out.outcomes, write.Err
+	return write.Out.Outcomes, write.Err
 }
 
 func applyCounts(ctx context.Context, tx *db.Tx, write *gate.Write[Counts, counted]) error {
@@ -76,7 +77,7 @@ func applyCounts(ctx context.Context, tx *db.Tx, write *gate.Write[Counts, count
 			write.Out.Changes = append(write.Out.Changes, made)
 		}
 	}
-	write.Out.outcomes, write.Unchanged, write.Subject = outcomes, len(write.Out.Changes) == 0, "stock"
+	write.Out.Outcomes, write.Unchanged, write.Subject = outcomes, len(write.Out.Changes) == 0, "stock"
 	write.Out.move(tx, Counted, write.ID, write.In.Note)
 	return nil
 }
