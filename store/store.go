@@ -81,8 +81,8 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Integrity = integrity.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock)
-	s.Chain = chain.New(s.main, s.Installation.ID)
 	s.Security = security.New(s.security, s.reaction, Operations())
+	s.Chain = chain.New(s.main, s.Installation.ID, s.Monitor.NoteRun)
 	return s, nil
 }
 
