@@ -14,6 +14,7 @@ func (w *Workers) consumers() []*consumer {
 	s := w.Store
 	all := []*consumer{
 		consume("security", model.WorkJudge, s.Security.Judge),
+		consume("security", model.WorkReact, s.Security.React),
 		consume("dispatch", model.WorkRelease, s.Chain.Release),
 		consume("jobs", model.WorkImport, s.Imports.Work),
 		consume("monitor", model.WorkSweep, func(ctx context.Context) (bool, error) { return false, s.Monitor.Sweep(ctx) }),

@@ -15,7 +15,8 @@ import (
 )
 
 type userCommand struct {
-	Add userAddCommand `cmd:"" help:"Create a user who can sign in."`
+	Add     userAddCommand     `cmd:"" help:"Create a user who can sign in."`
+	Unblock userUnblockCommand `cmd:"" help:"Let a user whom security blocked sign in again."`
 }
 
 type userAddCommand struct {

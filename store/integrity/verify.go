@@ -49,6 +49,7 @@ func checks() []check {
 		orderChecks,
 		documentChecks,
 		writePathChecks,
+		securityChecks,
 	)
 }
 
