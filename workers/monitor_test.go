@@ -1,0 +1,145 @@
+package workers_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"surtido/internal/testenv"
+	"surtido/store/model"
+	"surtido/store/orders"
+	"surtido/store/storetest"
+	"surtido/workers"
+)
+
+func TestALostCommandIsSentAgain(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	order := s.place()
+	s.RunStages(model.StageInvoicing)
+	s.Exec(`DELETE FROM outbox WHERE work = 'stock'`)
+	for range 3 { // Any number of monitors signal it once.
+		s.start(workers.Options{Roles: []string{"monitor"}})
+	}
+	s.start(workers.Options{})
+	s.await(order, model.StatusReady)
+	s.wantAlert("chain.stalled", order, model.StageStock, model.CauseOrderStuck)
+	s.Verify()
+}
+
+func TestAStageThatKeepsFailingReachesAPerson(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	order := s.place()
+	s.Exec(`UPDATE warehouses SET time_zone = 'Nowhere/Land'`)
+	s.start(workers.Options{Deadline: shortDeadline})
+	s.wantAlert("chain.escalated", order, model.StageInvoicing, model.CauseOrderStuck)
+	s.awaitNumber(1, `SELECT count(*) FROM inbox_items WHERE reason LIKE '%Nowhere/Land%'`)
+	s.Exec(`UPDATE warehouses SET time_zone = 'America/Lima'`)
+	s.await(order, model.StatusReady)
+}
+
+func TestAnOrderWhoseLockIsHeldStillReachesAPerson(t *testing.T) {
+	t.Parallel()
+	for _, rows := range []string{"order_states", "outbox WHERE work = 'invoicing'"} {
+		t.Run(rows, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t)
+			frozen := s.place()
+			release := s.Hold(`SELECT FROM ` + rows + ` FOR NO KEY UPDATE`)
+			s.start(workers.Options{Deadline: time.Second})
+			s.wantAlert("chain.escalated", frozen, model.StageInvoicing, model.CauseOrderStuck)
+			s.await(s.place(), model.StatusReady)
+			release()
+			s.await(frozen, model.StatusReady)
+			s.awaitNumber(1, `SELECT count(*) FROM inbox_items WHERE outcome = 'recovered'`)
+			s.Verify()
+		})
+	}
+}
+
+func TestABurstEscalatesNothing(t *testing.T) {
+	t.Parallel()
+	const burst = 10_000
+	s := newSite(t)
+	requests := make([]orders.Request, burst)
+	for i := range requests {
+		requests[i] = orders.Request{Shop: "T1", Reference: fmt.Sprint(i), Lines: []orders.Wanted{storetest.Units("A", 1)}}
+	}
+	_, err := s.Orders.Import(t.Context(), s.As("manager"), requests, false)
+	s.Must(err)
+	s.Exec(`UPDATE outbox SET queued_at = queued_at - interval '1 minute'`) // They wait far longer than any deadline.
+	s.start(workers.Options{Roles: allRolesBut("outbound")})
+	testenv.Eventually(t, "all are ready", func() bool {
+		time.Sleep(100 * time.Millisecond) // Counting them is work too.
+		return s.Number(`SELECT count(*) FROM order_states WHERE status = 'ready'`) == burst
+	})
+	s.wantNobodyPaged()
+	s.Verify()
+}
+
+func TestARollingRestartPagesNobody(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.start(workers.Options{Roles: allRolesBut("stock")})
+	stop := s.start(workers.Options{Roles: []string{"stock"}})
+	s.await(s.place(), model.StatusReady)
+	stop()
+	order := s.place()
+	s.awaitNumber(1, `SELECT count(*) FROM outbox WHERE work = 'stock' AND queued_at < now() - interval '1 s'`)
+	s.start(workers.Options{Roles: []string{"stock"}})
+	s.await(order, model.StatusReady)
+	s.wantNobodyPaged()
+}
+
+func TestADeadlineIsLearnedAndSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	deadline := func() time.Duration {
+		stages, err := s.Monitor.Health(t.Context(), model.System)
+		s.Must(err)
+		return stages[0].Deadline
+	}
+	if cold := deadline(); cold != model.MaxDeadline {
+		t.Errorf("from a cold start it is %v", cold)
+	}
+	for _, took := range []time.Duration{time.Millisecond, 2 * time.Millisecond, time.Millisecond, 20 * time.Second} {
+		for range 10 {
+			s.Monitor.NoteRun(model.StageInvoicing, false, took)
+		}
+		s.Must(s.Monitor.StoreRuns(t.Context()))
+	}
+	learned := deadline()
+	s.start(workers.Options{})()
+	s.start(workers.Options{})
+	if learned != model.MinDeadline || deadline() != learned {
+		t.Errorf("it was %v, and is %v after a restart", learned, deadline())
+	}
+}
+
+func TestOrdersKeepMovingWhateverHappensToRedis(t *testing.T) {
+	t.Parallel()
+	servers := testenv.OwnRedis(t)
+	s := newSite(t, servers.RedisURL)
+	s.start(workers.Options{})
+	options, err := redis.ParseURL(servers.RedisURL)
+	s.Must(err)
+	client := redis.NewClient(options)
+	defer func() { _ = client.Close() }()
+
+	s.await(s.place(), model.StatusReady)
+	testenv.Eventually(t, "its events are in the stream", func() bool {
+		return client.XLen(t.Context(), "surtido:"+s.Installation.ID+":events").Val() >= 5
+	})
+	s.Must(client.FlushAll(t.Context()).Err())
+	s.await(s.place(), model.StatusReady)
+	revive, err := servers.Redis.Kill(t.Context())
+	s.Must(err)
+	s.await(s.place(), model.StatusReady)
+	s.Must(revive(t.Context()))
+	s.await(s.place(), model.StatusReady)
+	s.logistics.Await(4, "order.ready")
+	s.wantNobodyPaged()
+}
