@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"surtido/internal/bus"
 	"surtido/internal/private"
 	"surtido/migrations"
 	"surtido/store"
@@ -11,20 +12,20 @@ import (
 
 // installation is what a command works on: a migrated database and the servers behind it.
 type installation struct {
-	store    *store.Store
-	redisURL string
+	store *store.Store
+	bus   *bus.Bus // nil unless it was asked for
 }
 
 // needs says what a command expects of its installation.
 type needs struct {
 	purpose store.Purpose
-	redis   bool
+	bus     bool
 }
 
 // withInstallation starts or joins the servers, migrates, runs work, and leaves.
 func (s *settings) withInstallation(ctx context.Context, n needs, work func(installation) error) (err error) {
-	options := private.Options{DatabaseURL: s.DatabaseURL, RedisURL: s.RedisURL, WithoutRedis: !n.redis}
-	if s.DatabaseURL == "" || (s.RedisURL == "" && n.redis) {
+	options := private.Options{DatabaseURL: s.DatabaseURL, RedisURL: s.RedisURL, WithoutRedis: !n.bus}
+	if s.DatabaseURL == "" || (s.RedisURL == "" && n.bus) {
 		if options.Folder, err = s.dataFolder(n.purpose == store.ForDemo); err != nil {
 			return err
 		}
@@ -43,7 +44,15 @@ func (s *settings) withInstallation(ctx context.Context, n needs, work func(inst
 		return err
 	}
 	defer opened.Close()
-	return work(installation{store: opened, redisURL: servers.RedisURL})
+	i := installation{store: opened}
+	if n.bus {
+		if i.bus, err = bus.Open(servers.RedisURL, opened.Installation.ID); err != nil {
+			return err
+		}
+		defer i.bus.Close()
+		opened.SetBus(i.bus)
+	}
+	return work(i)
 }
 
 // withStore is withInstallation for a command that needs only the database, the demo's or a real one.

@@ -8,20 +8,28 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	_ "time/tzdata" // Days are the warehouse's, also on a machine with no zone files.
 
 	"github.com/alecthomas/kong"
+
+	"surtido/store/imports"
 )
 
 type commandLine struct {
 	Settings settings         `embed:""`
 	Version  kong.VersionFlag `help:"Print the version and exit."`
 
+	Demo    demoCommand    `cmd:"" help:"Serve a sample company with one-click sign-in, on loopback only."`
+	Serve   serveCommand   `cmd:"" help:"Migrate, then run all roles or those named."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit."`
 	User    userCommand    `cmd:"" help:"Manage users."`
 	Token   tokenCommand   `cmd:"" help:"Manage API tokens."`
 	Export  exportCommand  `cmd:"" help:"Write what import reads."`
+	Import  importCommand  `cmd:"" help:"Import a file and wait for the result."`
+	Verify  verifyCommand  `cmd:"" help:"Check every invariant of the stored data."`
+	Rebuild rebuildCommand `cmd:"" help:"Rebuild the projections from history."`
 }
 
 // Exit codes.
@@ -61,7 +69,7 @@ func run(ctx context.Context, args []string) error {
 		kong.Name("surtido"),
 		kong.Description("Takes a distributor's orders and sees each one through to logistics."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": currentVersion()},
+		kong.Vars{"version": currentVersion(), "roles": strings.Join(allRoles, ","), "kinds": strings.Join(imports.Kinds(), ",")},
 	)
 	command, err := parser.Parse(args)
 	if err != nil {

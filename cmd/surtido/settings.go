@@ -2,16 +2,11 @@ package main
 
 import (
 	"cmp"
-	"encoding/base64"
-	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
-	"time"
 )
 
 // settings are accepted by every command, as flags or as SURTIDO_ variables.
@@ -21,8 +16,9 @@ type settings struct {
 	DatabaseURL string `env:"SURTIDO_DATABASE_URL" group:"Storage" placeholder:"URL" help:"An existing PostgreSQL database. Default: a private one."`
 	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis. Default: a private one."`
 
-	Addr          string `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
-	StageDeadline string `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
+	Addr           string   `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
+	StageDeadline  string   `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
+	TrustedProxies []string `env:"SURTIDO_TRUSTED_PROXIES" group:"Serving" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For names the client."`
 
 	InvoicingURL  string `env:"SURTIDO_INVOICING_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the invoicing stage asks first."`
 	StockURL      string `env:"SURTIDO_STOCK_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the stock stage asks first."`
@@ -57,44 +53,6 @@ func (s *settings) dataFolder(demo bool) (string, error) {
 		return filepath.Join(base, "surtido", "demo"), nil
 	}
 	return filepath.Join(base, "surtido", "data"), nil
-}
-
-// stageDeadline is zero for a learned deadline.
-func (s *settings) stageDeadline() (time.Duration, error) {
-	if s.StageDeadline == "" || s.StageDeadline == "auto" {
-		return 0, nil
-	}
-	deadline, err := time.ParseDuration(s.StageDeadline)
-	if err != nil || deadline <= 0 {
-		return 0, fmt.Errorf("SURTIDO_STAGE_DEADLINE must be auto or a duration such as 5s, not %q", s.StageDeadline)
-	}
-	return deadline, nil
-}
-
-// checkOutsideSystems quotes no value in its errors, since a URL may hold a password.
-func (s *settings) checkOutsideSystems() error {
-	var problems []error
-	needsSecret := false
-	for _, setting := range []struct{ name, value string }{
-		{"INVOICING", s.InvoicingURL}, {"STOCK", s.StockURL}, {"DISPATCH", s.DispatchURL},
-		{"LOGISTICS", s.LogisticsURL}, {"ALERT", s.AlertURL},
-	} {
-		if setting.value == "" {
-			continue
-		}
-		needsSecret = true
-		if parsed, err := url.Parse(setting.value); err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-			problems = append(problems, fmt.Errorf("SURTIDO_%s_URL must be an http:// or https:// URL", setting.name))
-		}
-	}
-	if needsSecret || s.WebhookSecret != "" {
-		encoded, prefixed := strings.CutPrefix(s.WebhookSecret, "whsec_")
-		if key, err := base64.StdEncoding.DecodeString(encoded); !prefixed || err != nil || len(key) == 0 {
-			problems = append(problems, errors.New("calls to outside systems are signed, so SURTIDO_WEBHOOK_SECRET must be whsec_ "+
-				"followed by a key in base64. To make one: echo whsec_$(openssl rand -base64 32)"))
-		}
-	}
-	return errors.Join(problems...)
 }
 
 func (s *settings) logger() *slog.Logger {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"surtido/store"
@@ -15,27 +14,33 @@ import (
 )
 
 type userCommand struct {
-	Add     userAddCommand     `cmd:"" help:"Create a user who can sign in."`
-	Unblock userUnblockCommand `cmd:"" help:"Let a user whom security blocked sign in again."`
+	Add      userAddCommand      `cmd:"" help:"Create a user who can sign in."`
+	Unblock  userUnblockCommand  `cmd:"" help:"Let a user whom security blocked sign in again."`
+	Password userPasswordCommand `cmd:"" help:"Set a user's password, and end their sessions and tokens."`
 }
 
-type userAddCommand struct {
+// credentials keep the password off the command line, which other users of the machine can read.
+type credentials struct {
 	Login         string `required:"" help:"What they sign in with."`
-	Name          string `required:"" help:"Their full name."`
-	Role          string `required:"" help:"vendor, shopkeeper, viewer, warehouse, support, manager, security or admin."`
-	Shop          string `placeholder:"CODE" help:"A shopkeeper's shop."`
-	Country       string `placeholder:"CODE" help:"Limit them to one country."`
 	PasswordStdin bool   `required:"" help:"Read the password from the first line of standard input."`
 }
 
+type userAddCommand struct {
+	Credentials credentials `embed:""`
+	Name        string      `required:"" help:"Their full name."`
+	Role        string      `required:"" help:"vendor, shopkeeper, viewer, warehouse, support, manager, security or admin."`
+	Shop        string      `placeholder:"CODE" help:"A shopkeeper's shop."`
+	Country     string      `placeholder:"CODE" help:"Limit them to one country."`
+}
+
 func (c *userAddCommand) Run(ctx context.Context, s *settings) error {
-	password, err := readLine(ctx, os.Stdin)
+	password, err := readPassword(ctx)
 	if err != nil {
-		return fmt.Errorf("reading the password: %w", err)
+		return err
 	}
 	return s.withStore(ctx, func(opened *store.Store) error {
 		user, err := opened.Accounts.CreateUser(ctx, model.System, accounts.NewUser{
-			Login: c.Login, Name: c.Name, Role: model.Role(c.Role), Country: c.Country, Shop: c.Shop, Password: password,
+			Login: c.Credentials.Login, Name: c.Name, Role: model.Role(c.Role), Country: c.Country, Shop: c.Shop, Password: password,
 		})
 		if err == nil {
 			fmt.Printf("Created %s, with the role %s.\n", user.Login, user.Role)
@@ -44,9 +49,28 @@ func (c *userAddCommand) Run(ctx context.Context, s *settings) error {
 	})
 }
 
-// readLine returns the first line without its ending. Unlike a plain read, it gives way to Ctrl-C.
-func readLine(ctx context.Context, input io.Reader) (string, error) {
-	lines := bufio.NewScanner(input)
+type userPasswordCommand struct {
+	Credentials credentials `embed:""`
+}
+
+func (c *userPasswordCommand) Run(ctx context.Context, s *settings) error {
+	password, err := readPassword(ctx)
+	if err != nil {
+		return err
+	}
+	// With the bus, the user's open pages close at once.
+	return s.withInstallation(ctx, needs{purpose: store.ForEither, bus: true}, func(i installation) error {
+		err := i.store.Accounts.SetPassword(ctx, model.System, c.Credentials.Login, password)
+		if err == nil {
+			fmt.Printf("Set the password of %s.\n", c.Credentials.Login)
+		}
+		return err
+	})
+}
+
+// readPassword returns the first line without its ending. Unlike a plain read, it gives way to Ctrl-C.
+func readPassword(ctx context.Context) (string, error) {
+	lines := bufio.NewScanner(os.Stdin)
 	scanned := make(chan bool, 1)
 	go func() { scanned <- lines.Scan() }()
 	select {
@@ -54,7 +78,7 @@ func readLine(ctx context.Context, input io.Reader) (string, error) {
 		return "", context.Cause(ctx)
 	case found := <-scanned:
 		if !found {
-			return "", cmp.Or(lines.Err(), errors.New("standard input is empty"))
+			return "", cmp.Or(lines.Err(), errors.New("no password was given: standard input is empty"))
 		}
 		return lines.Text(), nil
 	}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"surtido/store"
+	"surtido/web"
+	"surtido/workers"
+)
+
+const webRole = "web"
+
+var allRoles = append([]string{webRole}, workers.Roles...)
+
+type serveCommand struct {
+	Roles []string `enum:"${roles}" placeholder:"ROLE" help:"Run only these, of: ${enum}."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, s *settings) error {
+	return c.serve(ctx, s, store.ForRealData, explainFirstAdmin)
+}
+
+// serve runs the roles until the context ends. Prepare runs before any of them starts.
+func (c *serveCommand) serve(ctx context.Context, s *settings, purpose store.Purpose, prepare func(context.Context, *store.Store) error) error {
+	workerOptions, workerErr := s.workerOptions()
+	webOptions, webErr := s.webOptions()
+	if err := errors.Join(workerErr, webErr); err != nil {
+		return err
+	}
+	if workerOptions.Roles = c.Roles; len(c.Roles) == 0 {
+		workerOptions.Roles = allRoles
+	}
+	err := s.withInstallation(ctx, needs{purpose: purpose, bus: true}, func(i installation) error {
+		if err := prepare(ctx, i.store); err != nil {
+			return err
+		}
+		workerOptions.Store, workerOptions.Bus = i.store, i.bus
+		webOptions.Store, webOptions.Bus = i.store, i.bus
+		return runRoles(ctx, s.addr(), workerOptions, webOptions)
+	})
+	// Being told to stop while still starting is no failure.
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// runRoles stops the workers last, so that they finish what the last requests accepted.
+func runRoles(ctx context.Context, addr string, workerOptions workers.Options, webOptions web.Options) (err error) {
+	var listener net.Listener
+	if slices.Contains(workerOptions.Roles, webRole) {
+		if listener, err = net.Listen("tcp", addr); err != nil {
+			return fmt.Errorf("%w: choose another with SURTIDO_ADDR", err)
+		}
+		defer listener.Close()
+	}
+	running, err := workers.Start(ctx, workerOptions)
+	if err != nil {
+		return err
+	}
+	defer running.Stop()
+	defer context.AfterFunc(ctx, func() { slog.Info("stopping") })()
+
+	roles := strings.Join(workerOptions.Roles, ",")
+	if listener == nil {
+		slog.Info("ready", "roles", roles)
+		<-ctx.Done()
+		return nil
+	}
+	url := "http://" + listener.Addr().String()
+	slog.Info("ready", "roles", roles, "url", url)
+	fmt.Println("Surtido is ready at", url)
+	return serveWeb(ctx, listener, webOptions)
+}
+
+const firstAdminHint = `No admin can sign in yet. With the same settings as this command, create the first one:
+
+    echo 'A LONG PASSWORD' | %s user add --login admin --name 'Your Name' --role admin --password-stdin
+
+`
+
+func explainFirstAdmin(ctx context.Context, opened *store.Store) error {
+	found, err := opened.Accounts.HasAdmin(ctx)
+	if err == nil && !found {
+		fmt.Printf(firstAdminHint, os.Args[0])
+	}
+	return err
+}
