@@ -56,7 +56,7 @@ lint-scripts:
 bench: build ## Compare with River and DBOS; ARGS=-h lists the options
 	@scripts/install.sh postgres redis
 	go -C bench build -o ../bin/bench .
-	bin/bench -surtido bin/surtido $(ARGS)
+	go run ./scripts/withservers bin/bench -surtido bin/surtido $(ARGS)
 
 $(TEMPL):
 	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/a-h/templ/cmd/templ@$(TEMPL_VERSION)

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// engine is one way of taking an order through invoicing, stock and dispatch.
+type engine struct {
+	start func(context.Context, setup) (chain, error)
+	// placers and window are the load under which it does best.
+	placers, window int
+}
+
+var engines = map[string]engine{
+	"surtido": {start: startSurtido, placers: 32, window: 512},
+	"river":   {start: startRiver, placers: 16, window: 512},
+	"dbos":    {start: startDBOS, placers: 16, window: 64},
+}
+
+// setup is what an engine gets for one run.
+type setup struct {
+	surtido string
+	// databaseURL names an empty database.
+	databaseURL, redisURL string
+	// ready is to be called with an order's id once its last stage is known to have committed.
+	ready func(id int64)
+	// fail ends the run: a figure measured across errors and retries would mislead.
+	fail func(error)
+}
+
+// chain is an engine that has started.
+type chain interface {
+	place(context.Context, order) error
+	// verify checks that each of so many orders had each effect exactly once.
+	verify(ctx context.Context, orders int64) error
+	stop() error
+}
+
+// runOnce gives the engine a new database, so that no run inherits another's dead rows.
+func runOnce(ctx context.Context, o options, e engine, measure string) (_ result, err error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	database, err := url.Parse(o.databaseURL)
+	if err != nil {
+		return result{}, err
+	}
+	name := "bench_" + strings.ToLower(rand.Text())
+	database.Path = "/" + name
+	if err := execute(ctx, o.databaseURL, "CREATE DATABASE "+name); err != nil {
+		return result{}, err
+	}
+	defer func() {
+		err = errors.Join(err, execute(context.WithoutCancel(ctx), o.databaseURL, "DROP DATABASE "+name+" WITH (FORCE)"))
+	}()
+
+	load := newLoad(o)
+	chain, err := e.start(ctx, setup{surtido: o.surtido, databaseURL: database.String(), redisURL: o.redisURL, ready: load.ready, fail: fail})
+	if err != nil {
+		return result{}, err
+	}
+	defer func() { err = errors.Join(err, chain.stop()) }()
+	if err := execute(ctx, o.databaseURL, "CHECKPOINT"); err != nil {
+		return result{}, err
+	}
+
+	arrivals := load.atRandom
+	if measure == throughput {
+		arrivals = load.saturating(cmp.Or(o.placers, e.placers), cmp.Or(o.window, e.window))
+	}
+	measured, err := load.run(ctx, chain, arrivals)
+	if err != nil {
+		return result{}, cmp.Or(context.Cause(ctx), err)
+	}
+	return measured, chain.verify(ctx, measured.orders)
+}
+
+func execute(ctx context.Context, databaseURL, statement string) error {
+	conn, err := pgx.Connect(ctx, databaseURL)
+	if err != nil {
+		return err
+	}
+	_, err = conn.Exec(ctx, statement)
+	return errors.Join(err, conn.Close(ctx))
+}
