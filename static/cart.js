@@ -154,6 +154,10 @@ document.addEventListener("htmx:after:settle", ({ target }) => {
   }
 });
 
+// On a slow first visit, someone may have typed before this script arrived.
+rows().filter((row) => quantities(row).some((input) => input.value !== input.defaultValue)).forEach(note);
+save();
+
 addEventListener("online", save);
 addEventListener("pagehide", () => {
   for (const sku of unsaved) navigator.sendBeacon(editor().dataset.savesTo ?? "", new URLSearchParams(entered.get(sku)));

@@ -129,17 +129,21 @@ export async function signInWithPassword(page, login, password) {
  * @param {string} name
  */
 export async function checkScreen(page, name) {
+  const screen = page.viewportSize() ?? screens.desk.viewport;
   for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`), caret: "initial" });
+    // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
+    await page.setViewportSize({ ...screen, height: await page.evaluate(() => document.documentElement.scrollHeight) });
     const { violations } = await new AxeBuilder({ page })
       .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
       .setLegacyMode() // The other mode opens a tab for each check.
       .analyze();
+    await page.setViewportSize(screen);
     const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     expect.soft(faults, `${name}, ${colorScheme}`).toEqual([]);
   }
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  expect.soft(width, `the width of ${name}`).toBeLessThanOrEqual(page.viewportSize()?.width ?? 0);
+  expect.soft(width, `the width of ${name}`).toBeLessThanOrEqual(screen.width);
   expect.soft(await page.locator("body").innerText()).not.toMatch(/<no value>|\b(ui|nav|selling)\.[a-z_]+/);
 }

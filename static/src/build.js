@@ -1,9 +1,10 @@
 // Copies htmx from its npm package, and makes the icon sprite and its Go names from icons.txt.
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 
 mkdirSync("static/lib", { recursive: true });
-copyFileSync("node_modules/htmx.org/dist/htmx.min.js", "static/lib/htmx.js");
-copyFileSync("node_modules/htmx.org/dist/ext/hx-ws.min.js", "static/lib/hx-ws.js");
+// In one file, because a deferred htmx starts without waiting for an extension that is still loading.
+const parts = ["htmx.min.js", "ext/hx-ws.min.js"].map((name) => readFileSync(`node_modules/htmx.org/dist/${name}`, "utf8"));
+writeFileSync("static/lib/htmx.js", parts.join(";\n"));
 
 const names = readFileSync("static/src/icons.txt", "utf8").trim().split(/\s+/).sort();
 

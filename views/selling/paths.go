@@ -11,9 +11,6 @@ import (
 // CursorParam is the query parameter that carries the key of a page.
 const CursorParam = "after"
 
-// resultsID is the id of the part of a page that a search replaces.
-const resultsID = "results"
-
 // ShopPath is the page where a shop's products are picked.
 func ShopPath(shopID int64) string { return "/shops/" + strconv.FormatInt(shopID, 10) }
 

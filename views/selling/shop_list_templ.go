@@ -45,7 +45,7 @@ func ShopList(shops catalog.Page[catalog.Shop]) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = searchForm("/shops", messages.T(ctx, "selling.shops.search")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.SearchForm("/shops", messages.T(ctx, "selling.shops.search")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -67,7 +67,7 @@ func ShopList(shops catalog.Page[catalog.Shop]) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = results().Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Results().Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -122,7 +122,7 @@ func ShopResults(shops catalog.Page[catalog.Shop]) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if filtered(ctx, "q") {
+		} else if ui.Filtered(ctx, "q") {
 			templ_7745c5c3_Err = ui.Empty(ui.IconSearchX, messages.T(ctx, "selling.shops.no_match"), messages.T(ctx, "selling.shops.no_match_hint")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
