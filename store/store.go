@@ -20,6 +20,7 @@ import (
 	"surtido/store/orders"
 	"surtido/store/security"
 	"surtido/store/stock"
+	"surtido/store/support"
 )
 
 // Connections in each of a lane's two pools. Security and the monitor have lanes of their own,
@@ -46,6 +47,7 @@ type Store struct {
 	Monitor      *monitor.Monitor
 	Notices      *notices.Notices
 	Integrity    *integrity.Integrity
+	Support      *support.Support
 	Security     *security.Security
 
 	main, security, reaction, monitor *db.DB
@@ -79,6 +81,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Monitor = monitor.New(s.monitor, s.main)
 	s.Notices = notices.New(s.security, s.Installation.ID)
 	s.Integrity = integrity.New(s.main)
+	s.Support = support.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock)
 	s.Security = security.New(s.security, s.reaction, Operations())
@@ -92,6 +95,7 @@ func Operations() []gate.Declaration {
 		accounts.Operations(),
 		catalog.Operations(),
 		stock.Operations(),
+		support.Operations(),
 		orders.Operations(),
 		security.Operations(),
 	)

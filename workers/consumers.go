@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"surtido/store/model"
+	"surtido/store/support"
 )
 
 // How many calls each kind of work makes at once.
@@ -17,6 +18,7 @@ func (w *Workers) consumers() []*consumer {
 		consume("security", model.WorkReact, s.Security.React),
 		consume("dispatch", model.WorkRelease, s.Chain.Release),
 		consume("jobs", model.WorkImport, s.Imports.Work),
+		consume("jobs", support.BatchWork, s.Support.RunBatches),
 		consume("monitor", model.WorkSweep, func(ctx context.Context) (bool, error) { return false, s.Monitor.Sweep(ctx) }),
 	}
 	for _, stage := range model.Stages {

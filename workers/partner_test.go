@@ -7,6 +7,7 @@ import (
 
 	"surtido/internal/testenv"
 	"surtido/store/model"
+	"surtido/store/support"
 	"surtido/workers"
 )
 
@@ -94,7 +95,7 @@ func TestAFailedCallIsRetriedQuietlyUntilSomeoneClaimsIt(t *testing.T) {
 	s.startWithPartner(model.StageDispatch, shortDeadline)
 	unclaimed, claimed := s.place(), s.place()
 	s.alerts.Await(2, "chain.escalated")
-	s.Exec(`UPDATE inbox_items SET assignee_id = $2 WHERE order_id = $1`, claimed.ID, s.As("support").ID)
+	s.Must(s.Support.Act(t.Context(), s.As("support"), support.Target{OrderID: claimed.ID, Version: 1}, support.Command{Action: support.Claim}))
 
 	s.partner.AnswerWith(http.StatusOK, "")
 	s.Exec(`UPDATE outbox SET due_at = due_at - interval '10 s' WHERE work = 'dispatch'`)

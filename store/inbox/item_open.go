@@ -1,4 +1,3 @@
-// Package inbox holds the orders that wait for a person: append-only events, and their projection.
 package inbox
 
 import (
@@ -8,6 +7,9 @@ import (
 	"surtido/store/internal/db"
 	"surtido/store/model"
 )
+
+// An item joins the outage of one like it that was opened this recently.
+const outageGap = 10 * time.Minute
 
 // Escalation is why an order needs a person.
 type Escalation struct {
@@ -20,49 +22,43 @@ type Escalation struct {
 
 // Open gives each order an item unless it has an open one, and returns the orders that got one.
 // It only inserts, so a frozen process that holds an order's lock can't keep it out of the inbox.
+// An item that follows a refusal stays with whoever had the one before.
 func Open(ctx context.Context, tx *db.Tx, escalations []Escalation) ([]int64, error) {
 	if len(escalations) == 0 {
 		return nil, nil
 	}
 	tx.Publish(model.TopicInbox)
 	return db.Values[int64](ctx, tx, `
-		WITH opened AS (
-			INSERT INTO inbox_items (order_id, stage, cause, reason, stalled_since, opened_at)
-			SELECT *, clock_timestamp() FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::timestamptz[]) ORDER BY 1
-			ON CONFLICT DO NOTHING RETURNING *),
+		WITH wanted AS (
+			SELECT DISTINCT ON (order_id) nextval('inbox_items_id_seq') AS id, e.*, clock_timestamp() AS opened_at,
+				(SELECT country FROM orders o JOIN warehouses w ON w.id = o.warehouse_id WHERE o.id = e.order_id),
+				(SELECT i FROM inbox_items i WHERE i.order_id = e.order_id ORDER BY id DESC LIMIT 1) AS previous
+			FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::timestamptz[]) e (order_id, stage, cause, reason, stalled_since)
+			ORDER BY order_id),
+		described AS (
+			SELECT id, opened_at, to_jsonb(w) - 'previous' || jsonb_build_object(
+				'version', coalesce((previous).version, 0) + 1, 'department_id', $6::bigint, 'arrived_at', opened_at,
+				'outage_id', coalesce(
+					(SELECT outage_id FROM inbox_items i
+					WHERE i.stage = w.stage AND i.cause = w.cause AND i.opened_at > w.opened_at - $7::interval
+						AND (i.cause <> 'refused' OR i.reason = w.reason) ORDER BY i.opened_at DESC LIMIT 1),
+					min(id) OVER (PARTITION BY stage, cause, CASE cause WHEN 'refused' THEN reason END))
+				) || CASE (previous).outcome WHEN 'refused' THEN jsonb_build_object(
+					'department_id', (previous).department_id, 'assignee_id', (previous).assignee_id, 'senders', (previous).senders,
+					'arrived_at', (previous).arrived_at, 'asked_by', (previous).asked_by, 'verdict', (previous).verdict
+				) ELSE '{}' END AS changes
+			FROM wanted w WHERE (previous).id IS NULL OR (previous).closed_at IS NOT NULL),
+		opened AS (
+			INSERT INTO inbox_items SELECT item.* FROM described, inbox_after(NULL, changes) item ORDER BY order_id
+			ON CONFLICT DO NOTHING RETURNING id, order_id),
 		logged AS (
-			INSERT INTO inbox_events (item_id, at, kind, detail)
-			SELECT id, opened_at, 'opened', jsonb_build_object(
-				'order_id', order_id, 'stage', stage, 'cause', cause, 'reason', reason, 'stalled_since', stalled_since)
-			FROM opened)
+			INSERT INTO inbox_events (item_id, at, kind, changes)
+			SELECT id, opened_at, 'opened', changes FROM described WHERE id IN (SELECT id FROM opened))
 		SELECT order_id FROM opened`,
 		db.Column(escalations, func(e Escalation) int64 { return e.OrderID }),
 		db.Column(escalations, func(e Escalation) string { return string(e.Stage) }),
 		db.Column(escalations, func(e Escalation) string { return string(e.Cause) }),
 		db.Column(escalations, func(e Escalation) string { return e.Reason }),
-		db.Column(escalations, func(e Escalation) time.Time { return e.StalledSince }))
-}
-
-// Outcome is how an item ended.
-type Outcome string
-
-// The outcomes.
-const (
-	Recovered Outcome = "recovered"
-	Cancelled Outcome = "cancelled"
-	Refused   Outcome = "refused" // a new item has the reason
-)
-
-// Close ends the open items of these orders.
-func Close(tx *db.Tx, outcome Outcome, actorID int64, orderIDs ...int64) {
-	if len(orderIDs) == 0 {
-		return
-	}
-	tx.Publish(model.TopicInbox)
-	tx.Queue(`
-		WITH closed AS (
-			UPDATE inbox_items SET closed_at = clock_timestamp(), outcome = $1 WHERE order_id = ANY ($3) AND closed_at IS NULL RETURNING *)
-		INSERT INTO inbox_events (item_id, at, kind, actor_id, detail)
-		SELECT id, closed_at, 'closed', nullif($2::bigint, 0), jsonb_build_object('outcome', outcome) FROM closed`,
-		outcome, actorID, orderIDs)
+		db.Column(escalations, func(e Escalation) time.Time { return e.StalledSince }),
+		FirstDepartment, outageGap)
 }

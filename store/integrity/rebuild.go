@@ -52,7 +52,8 @@ func (i *Integrity) Rebuild(ctx context.Context) ([]Rebuilt, error) {
 			}
 		}
 	}
-	return results, nil
+	inbox, err := i.rebuildInbox(ctx)
+	return append(results, inbox), err
 }
 
 // staleStates replays the events of the orders o that meet a condition, and reports each
