@@ -17,7 +17,7 @@ func TestHandoverIsRepeatedUntilAccepted(t *testing.T) {
 	statuses <- http.StatusBadRequest
 	statuses <- http.StatusNoContent
 	s.logistics.Answer(func(testenv.Call, <-chan struct{}) (int, string) { return <-statuses, "" })
-	s.start(workers.Options{})
+	s.start(allRoles)
 	order := s.place()
 
 	calls := s.logistics.Await(3, "order.ready")
@@ -34,7 +34,7 @@ func TestCancellationNeverOvertakesTheOffer(t *testing.T) {
 	s := newSite(t)
 	released := make(chan struct{})
 	s.logistics.Answer(hangUntil(released))
-	s.start(workers.Options{})
+	s.start(allRoles)
 	offered := s.place()
 	s.logistics.Await(1, "order.ready")
 	s.cancel(offered)
@@ -57,7 +57,7 @@ func TestLogisticsNeverHearsOfAnOrderCancelledBeforeItsOffer(t *testing.T) {
 	cancelled, kept := s.place(), s.place()
 	s.Drain()
 	s.cancel(cancelled)
-	s.start(workers.Options{})
+	s.start(allRoles)
 	s.awaitNumber(0, `SELECT count(*) FROM outbox`)
 	if calls := s.logistics.Calls(); len(calls) != 1 || calls[0].OrderID() != id(kept) {
 		t.Errorf("got %+v", calls)
@@ -70,7 +70,7 @@ func TestAHandoverThatDoesNotHappenReachesAPerson(t *testing.T) {
 		t.Parallel()
 		s := newSite(t)
 		s.logistics.AnswerWith(http.StatusServiceUnavailable, "")
-		s.start(workers.Options{})
+		s.start(allRoles)
 		order := s.place()
 		s.awaitNumber(1, `SELECT count(*) FROM outbox WHERE failing_since IS NOT NULL`)
 		s.Exec(`UPDATE outbox SET failing_since = now() - interval '25 s' WHERE work = 'order.ready'`)
@@ -89,7 +89,7 @@ func TestAHandoverThatDoesNotHappenReachesAPerson(t *testing.T) {
 		s.start(workers.Options{Roles: allRolesBut("security")})
 		s.wantAlert("chain.escalated", order, model.StageHandover, model.CauseHandoverStuck)
 
-		s.start(workers.Options{Roles: []string{"security"}})
+		s.start(only("security"))
 		s.logistics.Await(1, "order.ready")
 		s.awaitNumber(1, `SELECT count(*) FROM inbox_items WHERE outcome = 'recovered'`)
 		s.Verify()

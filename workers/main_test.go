@@ -1,7 +1,6 @@
 package workers_test
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -10,7 +9,9 @@ import (
 	"time"
 
 	"surtido/internal/bus"
+	"surtido/internal/private"
 	"surtido/internal/testenv"
+	"surtido/migrations"
 	"surtido/store"
 	"surtido/store/model"
 	"surtido/store/storetest"
@@ -27,10 +28,24 @@ type site struct {
 	t                          *testing.T
 }
 
-func newSite(t *testing.T, redisURL ...string) *site {
+func newSite(t *testing.T) *site {
+	t.Helper()
+	return newSiteAt(t, testenv.Database(t), testenv.Redis(t))
+}
+
+// newSiteOn is for tests that kill their servers.
+func newSiteOn(t *testing.T, servers *private.Servers) *site {
+	t.Helper()
+	if err := migrations.Up(t.Context(), servers.DatabaseURL); err != nil {
+		t.Fatal(err)
+	}
+	return newSiteAt(t, servers.DatabaseURL, servers.RedisURL)
+}
+
+func newSiteAt(t *testing.T, databaseURL, redisURL string) *site {
 	t.Helper()
 	s := &site{
-		Company: storetest.Open(t), t: t, redisURL: cmp.Or(append(redisURL, testenv.Redis(t))...),
+		Company: storetest.OpenAt(t, databaseURL), t: t, redisURL: redisURL,
 		partner: testenv.NewReceiver(t), logistics: testenv.NewReceiver(t), alerts: testenv.NewReceiver(t),
 	}
 	s.connect(s.Store)
@@ -69,6 +84,10 @@ func (s *site) startWithPartner(stage model.Stage, deadline time.Duration) {
 	s.t.Helper()
 	s.start(workers.Options{Partners: map[model.Stage]string{stage: s.partner.URL}, Deadline: deadline})
 }
+
+var allRoles workers.Options
+
+func only(roles ...string) workers.Options { return workers.Options{Roles: roles} }
 
 func allRolesBut(role string) []string {
 	return slices.DeleteFunc(slices.Clone(workers.Roles), func(r string) bool { return r == role })

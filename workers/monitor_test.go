@@ -21,9 +21,9 @@ func TestALostCommandIsSentAgain(t *testing.T) {
 	s.RunStages(model.StageInvoicing)
 	s.Exec(`DELETE FROM outbox WHERE work = 'stock'`)
 	for range 3 { // Any number of monitors signal it once.
-		s.start(workers.Options{Roles: []string{"monitor"}})
+		s.start(only("monitor"))
 	}
-	s.start(workers.Options{})
+	s.start(allRoles)
 	s.await(order, model.StatusReady)
 	s.wantAlert("chain.stalled", order, model.StageStock, model.CauseOrderStuck)
 	s.Verify()
@@ -84,12 +84,12 @@ func TestARollingRestartPagesNobody(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.start(workers.Options{Roles: allRolesBut("stock")})
-	stop := s.start(workers.Options{Roles: []string{"stock"}})
+	stop := s.start(only("stock"))
 	s.await(s.place(), model.StatusReady)
 	stop()
 	order := s.place()
 	s.awaitNumber(1, `SELECT count(*) FROM outbox WHERE work = 'stock' AND queued_at < now() - interval '1 s'`)
-	s.start(workers.Options{Roles: []string{"stock"}})
+	s.start(only("stock"))
 	s.await(order, model.StatusReady)
 	s.wantNobodyPaged()
 }
@@ -112,8 +112,8 @@ func TestADeadlineIsLearnedAndSurvivesARestart(t *testing.T) {
 		s.Must(s.Monitor.StoreRuns(t.Context()))
 	}
 	learned := deadline()
-	s.start(workers.Options{})()
-	s.start(workers.Options{})
+	s.start(allRoles)()
+	s.start(allRoles)
 	if learned != model.MinDeadline || deadline() != learned {
 		t.Errorf("it was %v, and is %v after a restart", learned, deadline())
 	}
@@ -122,8 +122,8 @@ func TestADeadlineIsLearnedAndSurvivesARestart(t *testing.T) {
 func TestOrdersKeepMovingWhateverHappensToRedis(t *testing.T) {
 	t.Parallel()
 	servers := testenv.OwnRedis(t)
-	s := newSite(t, servers.RedisURL)
-	s.start(workers.Options{})
+	s := newSiteAt(t, testenv.Database(t), servers.RedisURL)
+	s.start(allRoles)
 	options, err := redis.ParseURL(servers.RedisURL)
 	s.Must(err)
 	client := redis.NewClient(options)

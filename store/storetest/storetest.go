@@ -36,7 +36,13 @@ type Company struct {
 // Open makes a Company. No workers run until the test calls Drain or starts some.
 func Open(t testing.TB) *Company {
 	t.Helper()
-	c := &Company{URL: testenv.Database(t), t: t}
+	return OpenAt(t, testenv.Database(t))
+}
+
+// OpenAt makes a Company in an empty, migrated database.
+func OpenAt(t testing.TB, url string) *Company {
+	t.Helper()
+	c := &Company{URL: url, t: t}
 	var err error
 	c.Store, err = store.Open(t.Context(), c.URL, store.ForRealData)
 	c.Must(err)
