@@ -7,8 +7,11 @@ import (
 	"surtido/web"
 )
 
-// signedOut is in the sign-in page's query after signing out.
-const signedOut = "signed_out"
+// In the sign-in page's query, these say why the session ended.
+const (
+	signedOut       = "signed_out"
+	passwordChanged = "password_changed"
+)
 
 // showSignOut asks first, since following a link must change nothing.
 func (s *screens) showSignOut(w http.ResponseWriter, r *http.Request) error {

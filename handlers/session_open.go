@@ -1,8 +1,11 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
+
+	"github.com/a-h/templ"
 
 	"surtido/store/accounts"
 	"surtido/store/model"
@@ -11,11 +14,18 @@ import (
 	"surtido/web"
 )
 
+// showSignIn asks for whatever the browser lacks to be admitted.
 func (s *screens) showSignIn(w http.ResponseWriter, r *http.Request) error {
-	if actor := web.Actor(r); actor.SessionID != 0 {
-		return goOn(w, r, actor)
+	switch web.Standing(r).Step {
+	case accounts.StepNone:
+		return goOn(w, r, web.Actor(r))
+	case accounts.StepRenew:
+		return renderStep(w, r, nil, signin.Renewal(onwardPath(r, web.Standing(r).Holder)))
+	case accounts.StepSecondFactor:
+		return s.askSecondFactor(w, r, nil)
+	default:
+		return s.renderSignIn(w, r, nil)
 	}
-	return s.renderSignIn(w, r, nil)
 }
 
 func (s *screens) signIn(w http.ResponseWriter, r *http.Request) error {
@@ -32,38 +42,44 @@ func (s *screens) signInToDemo(w http.ResponseWriter, r *http.Request) error {
 
 func (s *screens) signInWith(w http.ResponseWriter, r *http.Request, open func(accounts.Client) (accounts.Session, error)) error {
 	actor, err := s.gateway.SignIn(w, r, open)
-	switch {
-	case err == nil:
-		return goOn(w, r, actor)
-	case web.Status(err) >= http.StatusInternalServerError:
-		return err
+	if err != nil {
+		return s.renderSignIn(w, r, err)
 	}
-	return s.renderSignIn(w, r, err)
+	return goOn(w, r, actor)
 }
 
-// goOn leads back to the page that asked for a session, or else home.
 func goOn(w http.ResponseWriter, r *http.Request, actor model.Actor) error {
-	return web.Redirect(w, r, web.LocalPath(r.FormValue("next"), ui.Home(actor)))
+	return web.Redirect(w, r, onwardPath(r, actor))
 }
+
+// onwardPath leads back to the page that asked for a session, or else home.
+func onwardPath(r *http.Request, actor model.Actor) string {
+	return cmp.Or(nextPath(r), ui.Home(actor))
+}
+
+func nextPath(r *http.Request) string { return web.LocalPath(r.FormValue("next"), "") }
 
 func (s *screens) renderSignIn(w http.ResponseWriter, r *http.Request, refusal error) error {
 	hasAdmin, err := s.store.Accounts.HasAdmin(r.Context())
 	if err != nil {
 		return err
 	}
-	form := signin.Form{
-		Login:     model.Clip(r.PostFormValue("login"), model.MaxCodeLength),
-		Next:      web.LocalPath(r.FormValue("next"), ""),
-		Error:     refusal,
-		SignedOut: r.URL.Query().Has(signedOut),
-		Demo:      s.store.Installation.Demo,
-		NoAdmin:   !hasAdmin,
-	}
-	// The language switch comes back to this address, whichever form was posted.
+	return renderStep(w, r, refusal, signin.Page(signin.Form{
+		Login:           model.Clip(r.PostFormValue("login"), model.MaxCodeLength),
+		Next:            nextPath(r),
+		Error:           refusal,
+		SignedOut:       r.URL.Query().Has(signedOut),
+		PasswordChanged: r.URL.Query().Has(passwordChanged),
+		Demo:            s.store.Installation.Demo,
+		NoAdmin:         !hasAdmin,
+	}))
+}
+
+// renderStep answers with a step of signing in. The language switch comes back to it, whichever form was posted.
+func renderStep(w http.ResponseWriter, r *http.Request, refusal error, page templ.Component) error {
 	address := &url.URL{Path: web.SignInPath}
-	if form.Next != "" {
-		address.RawQuery = url.Values{"next": {form.Next}}.Encode()
+	if next := nextPath(r); next != "" {
+		address.RawQuery = url.Values{"next": {next}}.Encode()
 	}
-	web.RetryAfter(w.Header(), refusal)
-	return web.RenderStatus(w, r.WithContext(ui.WithURL(r.Context(), address)), web.Status(refusal), signin.Page(form))
+	return web.RenderForm(w, r.WithContext(ui.WithURL(r.Context(), address)), refusal, page)
 }

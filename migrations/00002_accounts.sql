@@ -62,6 +62,12 @@ CREATE TABLE sessions (
     browser_hash bytea, -- of the mark that a browser keeps from one sign-in to the next
     label        text NOT NULL DEFAULT '', -- a token's purpose, or a browser's User-Agent
     address      inet,
+    device       text NOT NULL DEFAULT '', -- the fingerprint of the key that opened it; empty: none was proved
+    proof_failed boolean NOT NULL DEFAULT false, -- a proof was sent, and was false or replayed
+    renewals     integer NOT NULL DEFAULT 0, -- a cookie holds this count as it was when the cookie was given
+    renewed_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    second_factor_due boolean NOT NULL DEFAULT false,
+    offered_secret    text, -- the TOTP secret that this session is setting up
     opened_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     expires_at   timestamptz, -- null: a token, which lasts until it is ended
     ended_at     timestamptz,
@@ -72,11 +78,13 @@ CREATE UNIQUE INDEX sessions_token ON sessions (token_hash) WHERE token_hash IS 
 CREATE INDEX sessions_browser ON sessions (browser_hash, user_id, opened_at) WHERE browser_hash IS NOT NULL;
 CALL make_permanent('sessions');
 
--- The one definition of who is admitted, for the gateway and for the write gate.
-CREATE VIEW live_sessions AS
-SELECT s.id, s.user_id, u.login, u.name, s.role, s.country, s.shop_id, s.token_hash
+CREATE VIEW open_sessions AS
+SELECT s.id, s.user_id, u.login, u.name, s.role, s.country, s.shop_id, s.token_hash, s.device, s.renewals, s.renewed_at, s.second_factor_due
 FROM sessions s JOIN users u ON u.id = s.user_id
 WHERE s.ended_at IS NULL AND coalesce(s.expires_at > statement_timestamp(), true) AND NOT u.disabled AND u.blocked_at IS NULL;
+
+-- The one definition of who is admitted, for the gateway and for the write gate.
+CREATE VIEW live_sessions AS SELECT * FROM open_sessions WHERE NOT second_factor_due;
 
 -- What each session cookie stands for. It only names a row of sessions, so writing one back revives nothing.
 CREATE TABLE session_cookies (
@@ -92,3 +100,51 @@ CREATE TABLE sign_in_buckets (
     empty_at timestamptz NOT NULL
 );
 CREATE INDEX sign_in_buckets_empty ON sign_in_buckets (empty_at);
+
+CREATE TABLE sign_in_failures (
+    id      bigserial PRIMARY KEY,
+    at      timestamptz NOT NULL DEFAULT clock_timestamp(),
+    user_id integer, -- null: no such login, or a wrong one-time code
+    address inet,
+    reason  text NOT NULL CHECK (reason IN ('unknown_login', 'wrong_password', 'inactive', 'wrong_code', 'wrong_second_factor'))
+);
+CREATE INDEX sign_in_failures_user ON sign_in_failures (user_id, id) WHERE user_id IS NOT NULL;
+
+-- The keys that vendors and shopkeepers are known by. Staff have none.
+CREATE TABLE devices (
+    id           bigserial PRIMARY KEY,
+    user_id      integer NOT NULL REFERENCES users,
+    fingerprint  text NOT NULL, -- empty: a shopkeeper's sign-ins that proved no key
+    label        text NOT NULL, -- its User-Agent
+    origin       text NOT NULL CHECK (origin IN ('code', 'sign_in', 'approval', 'demo')),
+    code_by      bigint, -- the journal entry that issued its one-time code
+    enrolled_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    confirmed_at timestamptz, -- null: its shopkeeper has yet to say that it is theirs
+    ended_at     timestamptz
+);
+CREATE INDEX devices_user ON devices (user_id, id);
+CREATE UNIQUE INDEX devices_current ON devices (user_id, fingerprint) WHERE ended_at IS NULL;
+CALL make_permanent('devices');
+
+-- What a device signs to prove its key. Each is deleted by its one use.
+CREATE TABLE challenges (
+    hash       bytea PRIMARY KEY,
+    expires_at timestamptz NOT NULL
+);
+CREATE INDEX challenges_expiry ON challenges (expires_at);
+
+-- A user's one-time code. It is good only while they have the access that its issuer saw.
+CREATE TABLE enrolment_codes (
+    user_id    integer PRIMARY KEY REFERENCES users,
+    hash       bytea NOT NULL UNIQUE,
+    access     text NOT NULL,
+    issued_by  bigint NOT NULL, -- the journal entry
+    expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE second_factors (
+    user_id         integer PRIMARY KEY REFERENCES users,
+    secret          text NOT NULL,
+    last_step       bigint NOT NULL, -- of the last TOTP code used, so that none works twice
+    recovery_hashes bytea[] NOT NULL
+);

@@ -45,6 +45,7 @@ addEventListener("submit", (event) => {
 });
 
 onHtmx("error", () => toast("toast-offline"));
+document.addEventListener("surtido:offline", () => toast("toast-offline"));
 onHtmx("before:response", () => document.querySelector("#toasts [data-offline]")?.remove());
 
 const sessionEnded = 1008;

@@ -39,6 +39,7 @@ type Bus = db.Bus
 type Store struct {
 	Installation Installation
 	Accounts     *accounts.Accounts
+	Verifier     *accounts.Verifier
 	Catalog      *catalog.Catalog
 	Stock        *stock.Stock
 	Orders       *orders.Orders
@@ -76,6 +77,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	}
 
 	s.Accounts = accounts.New(s.main, s.Installation.Demo)
+	s.Verifier = accounts.NewVerifier(s.security)
 	s.Catalog = catalog.New(s.main)
 	s.Stock = stock.New(s.main)
 	s.Monitor = monitor.New(s.monitor, s.main)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"surtido/store"
+	"surtido/store/accounts"
 	"surtido/store/model"
 	"surtido/views/messages"
 	"surtido/views/ui"
@@ -109,8 +110,8 @@ func (g *Gateway) guard(route Route) http.Handler {
 					return model.Unavailable("error.unavailable")
 				}
 			}
-			actor, err := g.admit(r, route)
-			r = r.WithContext(model.WithActor(ctx, actor))
+			standing, err := g.admit(r, route)
+			r = r.WithContext(withStanding(ctx, standing))
 			if err != nil {
 				return err
 			}
@@ -125,28 +126,25 @@ func (g *Gateway) guard(route Route) http.Handler {
 	})
 }
 
-// admit returns the actor even if it refuses them, so that the refusal can be shown in their own frame.
-func (g *Gateway) admit(r *http.Request, route Route) (model.Actor, error) {
+// admit says who is asking even if it refuses them, so that the refusal can be shown in their own frame.
+func (g *Gateway) admit(r *http.Request, route Route) (standing accounts.Standing, err error) {
+	switch {
 	// A page elsewhere can point its own host name at this machine, and is then no longer cross-origin.
-	if g.options.Store.Installation.Demo && !isLoopback(r.Host) {
-		return model.Actor{}, model.Forbidden("web.demo_host")
+	case g.options.Store.Installation.Demo && !isLoopback(r.Host):
+		return standing, model.Forbidden("web.demo_host")
+	case g.crossOrigin.Check(r) != nil, route.kind == KindSocket && !isSameOrigin(r):
+		return standing, model.Forbidden("web.cross_origin")
+	case route.kind == KindPlain:
+		return standing, nil
 	}
-	if g.crossOrigin.Check(r) != nil || route.kind == KindSocket && !isSameOrigin(r) {
-		return model.Actor{}, model.Forbidden("web.cross_origin")
-	}
-	if route.kind == KindPlain {
-		return model.Actor{}, nil
-	}
-	actor, err := g.identify(r, route.kind)
+	standing, err = g.identify(r, route.kind)
 	switch {
 	case route.permission == Public && model.IsKind(err, model.KindUnauthenticated):
-		return model.Actor{}, nil
-	case err != nil:
-		return model.Actor{}, err
-	case route.permission == Public:
-		return actor, nil
+		return standing, nil
+	case err != nil, route.permission == Public:
+		return standing, err
 	}
-	return actor, actor.Require(route.permission)
+	return standing, standing.Holder.Require(route.permission)
 }
 
 func limitBody(w http.ResponseWriter, r *http.Request, route Route) error {

@@ -176,28 +176,28 @@ func (h *hub) recheckSessions() {
 }
 
 // closeEnded closes the sockets whose session has ended, or no longer holds the rights that they render with.
+// One whose cookie has been replaced must connect again, which a copy of the old cookie can't.
 func (h *hub) closeEnded(sockets []*socket) error {
 	sockets = slices.DeleteFunc(sockets, func(s *socket) bool { return s.actor.SessionID == 0 })
 	if len(sockets) == 0 {
 		return nil
 	}
-	ids := make([]int64, len(sockets))
+	tickets := make([]accounts.Ticket, len(sockets))
 	for i, s := range sockets {
-		ids[i] = s.actor.SessionID
+		tickets[i] = s.ticket
 	}
 	ctx, cancel := context.WithTimeout(h.running, DefaultTimeout)
 	defer cancel()
-	actors, err := h.accounts.StillLive(ctx, ids)
+	standings, err := h.accounts.Standings(ctx, tickets)
 	if err != nil {
 		return err
 	}
-	live := make(map[model.Actor]bool, len(actors))
-	for _, actor := range actors {
-		live[actor] = true
-	}
-	for _, s := range sockets {
-		if !live[s.actor] {
+	for i, s := range sockets {
+		switch standing := standings[i]; {
+		case standing.Holder != s.actor:
 			s.end(closing(websocket.ClosePolicyViolation))
+		case standing.Step != accounts.StepNone:
+			s.end(closing(websocket.CloseServiceRestart))
 		}
 	}
 	return nil

@@ -13,11 +13,12 @@ const problemType = "application/problem+json"
 
 // Problem is an API error, as in RFC 9457.
 type Problem struct {
-	Title  string          `json:"title" doc:"The name of the HTTP status."`
-	Status int             `json:"status"`
-	Code   string          `json:"code" doc:"Names the cause. It is the same in every language."`
-	Detail string          `json:"detail" doc:"What went wrong, in the language of Accept-Language."`
-	Errors []ProblemDetail `json:"errors" nullable:"false" doc:"One for each offending line or field."`
+	Title   string          `json:"title" doc:"The name of the HTTP status."`
+	Status  int             `json:"status"`
+	Code    string          `json:"code" doc:"Names the cause. It is the same in every language."`
+	Detail  string          `json:"detail" doc:"What went wrong, in the language of Accept-Language."`
+	Errors  []ProblemDetail `json:"errors" nullable:"false" doc:"One for each offending line or field."`
+	Current any             `json:"current,omitempty" doc:"After a conflict over something that others also edit, that thing as it is now."`
 
 	header http.Header
 }
@@ -43,7 +44,7 @@ func NewProblem(ctx context.Context, err error) *Problem {
 		problem.header.Set("WWW-Authenticate", "Bearer")
 	}
 	if refusal := model.AsError(err); refusal != nil {
-		problem.Code = refusal.Key
+		problem.Code, problem.Current = refusal.Key, refusal.Args["Current"]
 		for _, detail := range refusal.Details {
 			location, _ := detail.Args["Location"].(string)
 			sku, _ := detail.Args["SKU"].(string)

@@ -9,6 +9,9 @@ import (
 // SignInPath is where a browser without a session is sent. Its query's "next" says where it was.
 const SignInPath = "/login"
 
+// EnrolPath is where a one-time code is used.
+const EnrolPath = "/enrol"
+
 const maxLocalPath = 2000
 
 // Redirect sends the whole page to a path of this site, also from a fragment.
@@ -36,6 +39,15 @@ func LocalPath(path, fallback string) string {
 		return fallback
 	}
 	return path
+}
+
+// EnrolURL is the address to put in a one-time code's QR. Browsers don't send a fragment, so the code stays out of logs.
+func EnrolURL(r *http.Request, code string) string {
+	address := url.URL{Scheme: "https", Host: r.Host, Path: EnrolPath, Fragment: code}
+	if isPlainLoopback(r) {
+		address.Scheme = "http"
+	}
+	return address.String()
 }
 
 func sendToSignIn(w http.ResponseWriter, r *http.Request) {

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"net/http"
 	"strconv"
 
@@ -18,6 +19,16 @@ func Render(w http.ResponseWriter, r *http.Request, components ...templ.Componen
 // Nothing is sent unless everything rendered.
 func RenderStatus(w http.ResponseWriter, r *http.Request, status int, components ...templ.Component) error {
 	return render(r.Context(), w, status, templ.Join(components...))
+}
+
+// RenderForm answers with a form that shows a refusal, or nil, and has that refusal's status.
+// A failure of Surtido's own is returned instead.
+func RenderForm(w http.ResponseWriter, r *http.Request, refusal error, components ...templ.Component) error {
+	if Status(refusal) >= http.StatusInternalServerError {
+		return refusal
+	}
+	RetryAfter(w.Header(), refusal)
+	return RenderStatus(w, r, Status(refusal), components...)
 }
 
 func render(ctx context.Context, w http.ResponseWriter, status int, component templ.Component) error {
@@ -45,6 +56,12 @@ func renderFailure(w http.ResponseWriter, r *http.Request, status int, component
 	if err := render(context.WithoutCancel(r.Context()), w, status, component); err != nil {
 		http.Error(w, http.StatusText(status), Status(report(r.Context(), err)))
 	}
+}
+
+// RenderJSON answers a page's own script.
+func RenderJSON(w http.ResponseWriter, value any) error {
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(value)
 }
 
 // IsFragment reports whether htmx asks for part of a page.

@@ -14,6 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/time/rate"
 
+	"surtido/store/accounts"
 	"surtido/store/model"
 	"surtido/views/messages"
 )
@@ -40,6 +41,8 @@ type Feed struct {
 	// Render reads the whole current state: earlier messages may have been skipped. Its context
 	// has the actor and the language. If it refuses, the socket closes and the page loads again.
 	Render func(context.Context) (templ.Component, error)
+	// Every, if set, also renders on a timer, for what changes with time alone.
+	Every time.Duration
 }
 
 // FeedFunc reads from a socket's address what it should show.
@@ -53,6 +56,7 @@ func (c closing) Error() string { return "closing with " + strconv.Itoa(int(c)) 
 type socket struct {
 	feed    Feed
 	actor   model.Actor
+	ticket  accounts.Ticket
 	turns   chan struct{} // to render
 	changed chan struct{}
 	end     context.CancelCauseFunc
@@ -77,7 +81,7 @@ func (h *hub) handler(open FeedFunc) Handler {
 		}
 		ctx, end := context.WithCancelCause(r.Context())
 		defer end(nil)
-		s := &socket{feed: feed, actor: Actor(r), turns: h.fieldRenders, changed: make(chan struct{}, 1), end: end}
+		s := &socket{feed: feed, actor: Actor(r), ticket: Standing(r).Ticket, turns: h.fieldRenders, changed: make(chan struct{}, 1), end: end}
 		if s.actor.Role.IsStaff() {
 			s.turns = h.staffRenders
 		}
@@ -117,6 +121,7 @@ func (s *socket) push(ctx context.Context, conn *websocket.Conn, message []byte)
 	pings := time.NewTicker(pingInterval)
 	defer pings.Stop()
 	var retry <-chan time.Time
+	timer := time.Tick(s.feed.Every) // It never fires if that is zero.
 	for ctx.Err() == nil {
 		if message != nil {
 			err := errors.Join(conn.SetWriteDeadline(time.Now().Add(writeTimeout)), conn.WriteMessage(websocket.TextMessage, message))
@@ -127,6 +132,8 @@ func (s *socket) push(ctx context.Context, conn *websocket.Conn, message []byte)
 		}
 		select {
 		case <-ctx.Done():
+		case <-timer:
+			signal(s.changed)
 		case <-retry:
 			signal(s.changed)
 		case <-pings.C:
@@ -203,9 +210,10 @@ func closeSocket(conn *websocket.Conn, code closing) {
 }
 
 // refuseSocket answers a handshake that failed. A page can't read its status and would try for ever,
-// so one whose session has ended is told with a close code.
+// so one whose session has ended is told with a close code. One that is about to renew it should try again.
 func refuseSocket(w http.ResponseWriter, r *http.Request, err error) {
-	if Status(err) != http.StatusUnauthorized || r.Header.Get("Origin") == "" || !websocket.IsWebSocketUpgrade(r) {
+	ended := Status(err) == http.StatusUnauthorized && Standing(r).Step != accounts.StepRenew
+	if !ended || r.Header.Get("Origin") == "" || !websocket.IsWebSocketUpgrade(r) {
 		http.Error(w, messages.Error(r.Context(), err), Status(err))
 	} else if conn, err := upgrader.Upgrade(w, r, nil); err == nil {
 		closeSocket(conn, websocket.ClosePolicyViolation)

@@ -14,9 +14,11 @@ import (
 )
 
 type userCommand struct {
-	Add      userAddCommand      `cmd:"" help:"Create a user who can sign in."`
-	Unblock  userUnblockCommand  `cmd:"" help:"Let a user whom security blocked sign in again."`
-	Password userPasswordCommand `cmd:"" help:"Set a user's password, and end their sessions and tokens."`
+	Add               userAddCommand         `cmd:"" help:"Create a user who can sign in."`
+	Unblock           userUnblockCommand     `cmd:"" help:"Let a user whom security blocked sign in again."`
+	Password          userPasswordCommand    `cmd:"" help:"Set a user's password, and end their sessions and tokens."`
+	Code              userCodeCommand        `cmd:"" help:"Print one-time codes, with which users choose a password and enrol a phone."`
+	ResetSecondFactor userResetFactorCommand `cmd:"" help:"Forget a user's authenticator app and recovery codes."`
 }
 
 // credentials keep the password off the command line, which other users of the machine can read.

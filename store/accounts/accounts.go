@@ -20,6 +20,8 @@ func New(d *db.DB, demo bool) *Accounts { return &Accounts{db: d, hasher: newHas
 func Operations() []gate.Declaration {
 	return []gate.Declaration{
 		createUser.Declaration, saveUsers.Declaration, disableUser.Declaration, setPassword.Declaration,
+		changePassword.Declaration, resetSecondFactor.Declaration, replaceSecondFactor.Declaration,
+		issueAnyCodes.Declaration, issueFieldCodes.Declaration, issueShopkeeperCode.Declaration, redeemCode.Declaration, reviewDevice.Declaration,
 		createToken.Declaration,
 	}
 }

@@ -20,19 +20,23 @@ type fencesNeeded []int64
 
 func (fencesNeeded) Error() string { return "ending sessions needs their users' fences" }
 
-// endSessionsOf ends every session and token of the users.
-func (held fences) endSessionsOf(tx *db.Tx, users ...int64) error {
-	if len(users) == 0 {
-		return nil
-	}
+func (held fences) require(users ...int64) error {
 	sorted := slices.Sorted(slices.Values(held))
 	for _, user := range users {
 		if _, found := slices.BinarySearch(sorted, user); !found {
 			return fencesNeeded(users)
 		}
 	}
-	endSessions(tx, `user_id = ANY ($1::int[])`, users)
 	return nil
+}
+
+// endSessionsOf ends every session and token of the users.
+func (held fences) endSessionsOf(tx *db.Tx, users ...int64) error {
+	err := held.require(users...)
+	if err == nil && len(users) > 0 {
+		endSessions(tx, `user_id = ANY ($1::int[])`, users)
+	}
+	return err
 }
 
 // endSessions needs the exclusive fence of the users concerned, so that no write of theirs commits afterwards.
@@ -73,7 +77,7 @@ func doFenced[In, Out any](ctx context.Context, a *Accounts, op *gate.Operation[
 	}
 }
 
-// fenceLogins takes the users' fences for an inverse, which has no other way to ask for them.
+// fenceLogins takes the users' exclusive fences, in a transaction that hasn't come through the gate with them.
 func fenceLogins(ctx context.Context, tx *db.Tx, keys ...string) (fences, error) {
 	ids, err := db.Values[int64](ctx, tx, `SELECT id FROM users WHERE key = ANY ($1)`, keys)
 	gate.Fence(tx, nil, ids)

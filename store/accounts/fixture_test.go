@@ -39,8 +39,9 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) Ring(model.Work)   {}
-func (f *fixture) Publish(...string) {}
+func (f *fixture) Ring(model.Work)       {}
+func (f *fixture) Stream(...model.Event) {}
+func (f *fixture) Publish(...string)     {}
 func (f *fixture) Revoke(ids ...int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

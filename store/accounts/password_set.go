@@ -2,18 +2,11 @@ package accounts
 
 import (
 	"context"
-	"unicode/utf8"
 
 	"surtido/store/catalog"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/model"
-)
-
-// Limits on a password, in characters.
-const (
-	MinPasswordLength = 8
-	MaxPasswordLength = 256
 )
 
 // passwordChange is also the journalled result, which leaves out the hash.
@@ -26,24 +19,19 @@ var setPassword = declareFenced(gate.Declare("users.set_password", model.ManageU
 
 // SetPassword gives a user a password, and ends their sessions and tokens.
 func (a *Accounts) SetPassword(ctx context.Context, actor model.Actor, login, password string) error {
-	hash, err := a.hashNewPassword(ctx, actor, password)
+	hash, err := a.hashGivenPassword(ctx, actor, login, password)
 	if err == nil {
 		_, err = doFenced(ctx, a, setPassword, catalog.Batch{Actor: actor}, passwordChange{login, hash})
 	}
 	return err
 }
 
-func (a *Accounts) hashNewPassword(ctx context.Context, actor model.Actor, password string) (string, error) {
+// hashGivenPassword is hashNewPassword for one that an administrator chooses.
+func (a *Accounts) hashGivenPassword(ctx context.Context, actor model.Actor, login, password string) (string, error) {
 	if err := actor.Require(model.ManageUsers); err != nil {
 		return "", err
 	}
-	if length := utf8.RuneCountInString(password); length < MinPasswordLength || length > MaxPasswordLength {
-		return "", model.Invalid("accounts.password_length", "Min", MinPasswordLength, "Max", MaxPasswordLength)
-	}
-	if password != model.Storable(password) {
-		return "", model.Invalid("accounts.password_unreadable")
-	}
-	return a.hasher.hash(ctx, password)
+	return a.hashNewPassword(ctx, login, password)
 }
 
 func applyPassword(ctx context.Context, tx *db.Tx, write *gate.Write[fenced[passwordChange], passwordChange]) error {
@@ -61,17 +49,20 @@ func storePassword(tx *db.Tx, login, hash string, entryID int64) {
 		model.CodeKey(login), hash, entryID)
 }
 
-// undoPassword takes away the password that the write set, if it is still in use. The one before
-// it was never journalled, so the user needs a new one.
 func undoPassword(ctx context.Context, tx *db.Tx, write gate.Undoing[any, passwordChange]) error {
-	key := model.CodeKey(write.Out.Login)
-	held, err := fenceLogins(ctx, tx, key)
+	held, err := fenceLogins(ctx, tx, model.CodeKey(write.Out.Login))
 	if err != nil {
 		return err
 	}
+	return withdrawPasswords(ctx, tx, held, write.EntryID)
+}
+
+// withdrawPasswords takes away the passwords that a journal entry set, if they are still in use.
+// Those before them were never journalled, so their users need new ones.
+func withdrawPasswords(ctx context.Context, tx *db.Tx, held fences, entryID int64) error {
 	users, err := db.Values[int64](ctx, tx, `
 		UPDATE users SET password_hash = NULL, password_at = NULL, password_by = NULL
-		WHERE key = $1 AND password_by = $2 RETURNING id`, key, write.EntryID)
+		WHERE id = ANY ($1::int[]) AND password_by = $2 RETURNING id`, []int64(held), entryID)
 	if err != nil {
 		return err
 	}

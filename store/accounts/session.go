@@ -8,28 +8,36 @@ import (
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
+	"surtido/store/internal/outbox"
 	"surtido/store/model"
 )
 
-// How long a sign-in lasts.
+// How long a sign-in lasts, however often it renews.
 const (
 	FieldSessionLife = 7 * 24 * time.Hour
 	StaffSessionLife = 12 * time.Hour
 )
 
-// Session is a sign-in that has just been opened.
+// Session is a sign-in that has just been opened or renewed, and needs a new cookie.
 type Session struct {
 	Actor     model.Actor
+	Renewals  int
 	ExpiresAt time.Time
 }
 
-// Client is what is known of where a sign-in comes from.
+// Ticket is what that cookie must hold.
+func (s Session) Ticket() Ticket { return Ticket{s.Actor.SessionID, s.Renewals} }
+
+// Client is what is known of where a request comes from.
 type Client struct {
 	Address   netip.Addr
 	UserAgent string
 	// Mark is a random secret that the browser keeps from one sign-in to the next, or empty.
-	Mark string
+	Mark  string
+	Proof Proof
 }
+
+func (c Client) label() string { return model.Clip(c.UserAgent, model.MaxNameLength) }
 
 const selectActors = `SELECT user_id, id, login, name, role, coalesce(country, ''), coalesce(shop_id, 0) FROM live_sessions `
 
@@ -37,38 +45,35 @@ const selectActors = `SELECT user_id, id, login, name, role, coalesce(country, '
 func (a *Accounts) Admit(ctx context.Context, sessionID int64) (model.Actor, error) {
 	actor, found, err := db.First[model.Actor](ctx, a.db, selectActors+`WHERE id = $1`, sessionID)
 	if err == nil && !found {
-		err = model.Unauthenticated("error.session_ended")
+		err = errSessionEnded()
 	}
 	return actor, err
 }
 
-// StillLive is Admit for many sessions. It leaves out those that have ended.
-func (a *Accounts) StillLive(ctx context.Context, sessionIDs []int64) ([]model.Actor, error) {
-	return db.All[model.Actor](ctx, a.db, selectActors+`WHERE id = ANY ($1)`, sessionIDs)
-}
+func errSessionEnded() error { return model.Unauthenticated("error.session_ended") }
 
-// OpenSession signs a user in with no password. Only the system may.
+// OpenSession signs a user in with no password and no second factor, and enrols whatever device is proved. Only the system may.
 func (a *Accounts) OpenSession(ctx context.Context, actor model.Actor, login string, client Client) (session Session, err error) {
 	if !actor.IsSystem() {
 		return Session{}, model.Forbidden("error.forbidden")
 	}
 	err = a.db.Transact(ctx, func(tx *db.Tx) error {
-		user, err := lockUser(ctx, tx, actor, login)
+		if _, err := fenceLogins(ctx, tx, model.CodeKey(login)); err != nil {
+			return err
+		}
+		user, err := findActiveUser(ctx, tx, actor, login)
 		if err != nil {
 			return err
 		}
-		session, err = openSession(ctx, tx, user, client)
+		proved, err := client.Proof.spend(ctx, tx)
+		if err != nil {
+			return err
+		}
+		enrol(tx, user, enrolment{fingerprint: proved.fingerprint(), label: client.label(), origin: "demo"})
+		session, err = opening{user: user, client: client, device: proved.fingerprint()}.open(ctx, tx)
 		return err
 	})
 	return session, err
-}
-
-// SignInToDemo signs in as the sample company's user for a role. Anywhere but in a demo it refuses.
-func (a *Accounts) SignInToDemo(ctx context.Context, role model.Role, client Client) (Session, error) {
-	if !a.demo {
-		return Session{}, model.NotFound("error.not_found")
-	}
-	return a.OpenSession(ctx, model.System, string(role), client)
 }
 
 // SignOut ends the actor's session, once its writes in flight have finished.
@@ -80,17 +85,6 @@ func (a *Accounts) SignOut(ctx context.Context, actor model.Actor) error {
 	})
 }
 
-// lockUser reads an active user under their fence, so that a session opened for them
-// can't slip past a change that ends all of their sessions.
-func lockUser(ctx context.Context, tx *db.Tx, actor model.Actor, login string) (User, error) {
-	user, err := findUser(ctx, tx, actor, login)
-	if err != nil {
-		return User{}, err
-	}
-	gate.Fence(tx, []int64{user.ID}, nil)
-	return findActiveUser(ctx, tx, actor, login)
-}
-
 func findActiveUser(ctx context.Context, tx *db.Tx, actor model.Actor, login string) (User, error) {
 	user, err := findUser(ctx, tx, actor, login)
 	if err == nil && !user.isActive() {
@@ -99,24 +93,41 @@ func findActiveUser(ctx context.Context, tx *db.Tx, actor model.Actor, login str
 	return user, err
 }
 
-// openSession needs the user's fence.
-func openSession(ctx context.Context, tx *db.Tx, user User, client Client) (Session, error) {
-	life := FieldSessionLife
+// opening is a session about to be opened.
+type opening struct {
+	user         User
+	client       Client
+	device       string // the fingerprint that was proved, or empty
+	proofFailed  bool
+	verify       bool // its orders wait for the verifier
+	secondFactor bool // it may do nothing until it gives one
+}
+
+// open needs the user to have been read under their fence, so that the session can't slip past a change that ends all of theirs.
+func (o opening) open(ctx context.Context, tx *db.Tx) (Session, error) {
+	user, life, trust := o.user, FieldSessionLife, "trusted"
 	if user.Role.IsStaff() {
 		life = StaffSessionLife
+	}
+	if o.verify {
+		trust = "unverified"
 	}
 	opened, _, err := db.First[struct {
 		ID        int64
 		ExpiresAt time.Time
 	}](ctx, tx, `
-		INSERT INTO sessions (user_id, role, country, shop_id, expires_at, browser_hash, label, address)
-		VALUES ($1, $2, nullif($3, ''), nullif($4::bigint, 0), clock_timestamp() + $5, $6, $7, $8) RETURNING id, expires_at`,
-		user.ID, user.Role, user.Country, user.ShopID, life,
-		hashSecret(client.Mark), model.Clip(client.UserAgent, model.MaxNameLength), client.Address)
-	actor := model.Actor{
-		ID: user.ID, SessionID: opened.ID, Login: user.Login, Name: user.Name, Role: user.Role, Country: user.Country, ShopID: user.ShopID,
+		INSERT INTO sessions (user_id, role, country, shop_id, expires_at, browser_hash, label, address, device, proof_failed, trust, second_factor_due)
+		VALUES ($1, $2, nullif($3, ''), nullif($4::bigint, 0), clock_timestamp() + $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id, expires_at`,
+		user.ID, user.Role, user.Country, user.ShopID, life, hashSecret(o.client.Mark), o.client.label(), o.client.Address,
+		o.device, o.proofFailed, trust, o.secondFactor)
+	if o.verify {
+		outbox.Add(tx, model.WorkVerify, opened.ID)
 	}
-	return Session{Actor: actor, ExpiresAt: opened.ExpiresAt}, err
+	return Session{Actor: user.actor(opened.ID), ExpiresAt: opened.ExpiresAt}, err
+}
+
+func (u User) actor(sessionID int64) model.Actor {
+	return model.Actor{ID: u.ID, SessionID: sessionID, Login: u.Login, Name: u.Name, Role: u.Role, Country: u.Country, ShopID: u.ShopID}
 }
 
 // hashSecret is for random secrets, which need no slow hash. It gives nil for none.

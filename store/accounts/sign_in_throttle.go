@@ -24,11 +24,19 @@ var (
 	anyPlace = allowance{50, 30 * time.Second}
 	// Any login, from one address, which a whole company may share.
 	anyLogin = allowance{1000, time.Second}
+	// One-time codes from one address, where a roomful of vendors may be typing them.
+	anyCode = allowance{100, 3 * time.Second}
+	// One user's second factor, which has only a million values. Nobody gets to guess without the password.
+	oneFactor = allowance{5, 5 * time.Minute}
 )
 
 type bucket struct {
 	allowance
 	key []byte
+}
+
+func (a allowance) bucket(name ...string) bucket {
+	return bucket{a, hashSecret(strings.Join(name, "\x00"))}
 }
 
 // buckets are those that one attempt counts against.
@@ -37,12 +45,11 @@ type buckets []bucket
 // bucketsFor gives a browser that has signed in before a bucket that nobody else can fill,
 // so that a stranger's guesses never lock its owner out.
 func bucketsFor(login string, client Client, knownBrowser bool) buckets {
-	named := func(a allowance, parts ...string) bucket { return bucket{a, hashSecret(strings.Join(parts, "\x00"))} }
 	if knownBrowser {
-		return buckets{named(onePlace, "browser", login, client.Mark)}
+		return buckets{onePlace.bucket("browser", login, client.Mark)}
 	}
 	network := networkOf(client.Address)
-	return buckets{named(onePlace, "place", login, network), named(anyPlace, "login", login), named(anyLogin, "address", network)}
+	return buckets{onePlace.bucket("place", login, network), anyPlace.bucket("login", login), anyLogin.bucket("address", network)}
 }
 
 // networkOf counts an IPv6 subscriber, who has a whole /64, as one address.

@@ -3,7 +3,6 @@ package accounts
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 
 	"surtido/store/catalog"
 	"surtido/store/internal/db"
@@ -58,8 +57,9 @@ func applyToken(ctx context.Context, tx *db.Tx, write *gate.Write[fenced[tokenRe
 	case !user.Role.IsStaff():
 		// A token would get round the check of their device.
 		return model.Invalid("accounts.token_not_for_field")
-	case !slices.Contains(write.In.held, user.ID):
-		return fencesNeeded{user.ID}
+	}
+	if err := write.In.held.require(user.ID); err != nil {
+		return err
 	}
 	id, _, err := db.Value[int64](ctx, tx, `
 		INSERT INTO sessions (user_id, role, country, token_hash, label) VALUES ($1, $2, nullif($3, ''), $4, $5) RETURNING id`,

@@ -28,7 +28,7 @@ var createUser = gate.Declare("users.create", model.ManageUsers, gate.Each(apply
 
 // CreateUser adds a user. It refuses a login that is taken.
 func (a *Accounts) CreateUser(ctx context.Context, actor model.Actor, user NewUser) (User, error) {
-	hash, err := a.hashNewPassword(ctx, actor, user.Password)
+	hash, err := a.hashGivenPassword(ctx, actor, user.Login, user.Password)
 	if err != nil {
 		return User{}, err
 	}

@@ -60,3 +60,6 @@ func (r Role) Can(permission Permission) bool {
 
 // IsStaff is false for those who order in the field.
 func (r Role) IsStaff() bool { return r != RoleVendor && r != RoleShopkeeper }
+
+// NeedsSecondFactor is true for those who must give a TOTP code after their password, in a browser.
+func (r Role) NeedsSecondFactor() bool { return r == RoleAdmin || r == RoleSecurity }

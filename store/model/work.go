@@ -6,6 +6,7 @@ type Work string
 // The kinds of work besides the stages' own, each with its subject.
 const (
 	WorkJudge          Work = "judge"           // a journal entry
+	WorkVerify         Work = "verify"          // a session whose device has yet to be judged
 	WorkRelease        Work = "release"         // an order that finished its stages before it was cleared
 	WorkOrderReady     Work = "order.ready"     // an order
 	WorkOrderCancelled Work = "order.cancelled" // an order

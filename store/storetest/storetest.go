@@ -187,6 +187,7 @@ func (c *Company) RunStages(stages ...model.Stage) {
 func (c *Company) Drain() {
 	c.t.Helper()
 	c.Run(c.Security.Judge)
+	c.Run(c.Verifier.Verify)
 	c.RunStages(model.Stages...)
 	c.Run(c.Chain.Release)
 }

@@ -27,7 +27,11 @@ var navigation = []destination{
 }
 
 // accountLinks are the viewer's own pages, which sit beside the language switch and sign-out.
-var accountLinks = []destination{}
+var accountLinks = []destination{
+	{Path: devicesPath, Key: "nav.devices", Icon: IconMonitorSmartphone, Permission: model.OwnAccount, Only: isShopkeeper},
+	{Path: "/account/password", Key: "nav.password", Icon: IconKeyRound, Permission: model.OwnAccount},
+	{Path: "/account/second-factor", Key: "nav.second_factor", Icon: IconSmartphone, Permission: model.OwnAccount, Only: model.Role.NeedsSecondFactor},
+}
 
 // homes holds the first page of each role that doesn't start at the top of its navigation.
 var homes = map[model.Role]string{}
