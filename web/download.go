@@ -56,7 +56,7 @@ type upload struct{ io.Reader }
 
 func (u upload) Read(into []byte) (int, error) {
 	n, err := u.Reader.Read(into)
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		err = Unreadable(err)
 	}
 	return n, err
