@@ -23,6 +23,7 @@ type Row struct {
 var (
 	spreadsheetError = regexp.MustCompile(`^#(#{2,}|N/[AD]|[¡¿]?[A-ZÁÉÍÓÚ/0]{3,}[!?])$`)
 	scientificCode   = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
+	decimalCode      = regexp.MustCompile(`^[1-9]\d{3,}[.,]0$`)
 	dateCode         = regexp.MustCompile(`^(?i)\d{1,2}-(ene|jan|feb|mar|abr|apr|may|jun|jul|ago|aug|sept?|oct|nov|dic|dec)\.?(-\d\d)?$`)
 )
 
@@ -120,6 +121,8 @@ func (r *Row) Code(column string) string {
 	case r.raw(column).kind == numberCell && len(strings.TrimLeft(text, "0")) > 15,
 		strings.Contains(text, "+") && scientificCode.MatchString(text):
 		r.Fail(column, "cell.lost_digits", nil)
+	case strings.HasSuffix(text, "0") && decimalCode.MatchString(text):
+		r.Fail(column, "cell.became_number", nil)
 	case strings.Contains(text, "-") && dateCode.MatchString(text):
 		r.Fail(column, "cell.became_date", nil)
 	default:

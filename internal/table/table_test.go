@@ -104,7 +104,7 @@ func TestTextFiles(t *testing.T) {
 		"decomposed accents":   {"sku,name\nA,Cafe\u0301", []string{"2 A|Café|0|0"}},
 		"percentages":          {"sku;name;tax\nA;a;19 %\nB;b;5,5\nC;c;0,19", []string{"2 A|a|0|1900", "3 B|b|0|550", "4 cell.fraction_or_percent tax"}},
 		"an unquoted comma":    {"sku,name,price,\nA,a,12,50,\nB,b,3,,,", []string{"2 cell.extra", "3 B|b|300|0"}},
-		"destroyed codes":      {"Código;name\n7,50106E+12;a\n1-ene;b\n1E5;c", []string{"2 cell.lost_digits Código", "3 cell.became_date Código", "4 1E5|c|0|0"}},
+		"destroyed codes":      {"Código;name\n7,50106E+12;a\n1-ene;b\n1E5;c\n85123.0;d", []string{"2 cell.lost_digits Código", "3 cell.became_date Código", "4 1E5|c|0|0", "5 cell.became_number Código"}},
 		"spreadsheet errors":   {"sku,name\nA,#N/A\nB,#¡VALOR!\nC,#1", []string{"2 cell.error name", "3 cell.error name", "4 C|#1|0|0"}},
 		"unreadable text":      {"sku,name\nA,a\x00b\nB,Caf\ufffd\n,c", []string{"2 cell.unreadable name", "3 cell.unreadable name", "4 cell.empty sku"}},
 		"a quote left open":    {"sku,name\nA,a\nB,\"b\nC,c\n", []string{"file.open_quote 3"}},

@@ -16,7 +16,6 @@ func (i *Imports) decide(ctx context.Context, actor model.Actor, id int64, choic
 		if err != nil {
 			return err
 		}
-		tx.Publish(Topic(id))
 		return choice(tx, job)
 	})
 }
@@ -68,10 +67,12 @@ func (i *Imports) Confirm(ctx context.Context, actor model.Actor, id int64, pass
 func (i *Imports) Stop(ctx context.Context, actor model.Actor, id int64) (forgotten bool, err error) {
 	err = i.decide(ctx, actor, id, func(tx *db.Tx, job Job) error {
 		if forgotten = !job.State.Confirmed(); forgotten {
+			// Nothing is published: the page would load again, as not found, while its owner is leaving it.
 			tx.Queue(`DELETE FROM import_jobs WHERE id = $1`, id)
 			outbox.Done(tx, model.WorkImport, id)
 		} else if job.State == Importing {
 			tx.Queue(`UPDATE import_jobs SET state = $2 WHERE id = $1`, id, Stopped)
+			tx.Publish(Topic(id))
 		}
 		return nil
 	})
@@ -82,6 +83,7 @@ func (i *Imports) Stop(ctx context.Context, actor model.Actor, id int64) (forgot
 func hand(tx *db.Tx, actor model.Actor, id int64, state State) {
 	tx.Queue(`UPDATE import_jobs SET state = $2, session_id = $3, failure = NULL, pass = pass + 1 WHERE id = $1`, id, state, actor.SessionID)
 	outbox.Schedule(tx, model.WorkImport, 0, id)
+	tx.Publish(Topic(id))
 }
 
 // startOver forgets a dry run's results.
