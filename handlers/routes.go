@@ -11,7 +11,7 @@ import (
 
 // routes is every address that Surtido answers, with what it demands of the caller.
 func (s *screens) routes() []web.Route {
-	return append(api.Routes(s.store),
+	return append(append(api.Routes(s.store), s.securityRoutes()...),
 		web.PublicPlain("GET /healthz", http.HandlerFunc(web.Alive)),
 		web.PublicPlain("GET /readyz", http.HandlerFunc(s.gateway.Ready)),
 		web.PublicPlain("GET "+static.Prefix, static.Handler()),

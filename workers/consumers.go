@@ -17,6 +17,7 @@ func (w *Workers) consumers() []*consumer {
 		consume("security", model.WorkJudge, s.Security.Judge),
 		consume("security", model.WorkReact, s.Security.React),
 		consume("security", model.WorkVerify, s.Verifier.Verify),
+		w.mailConsumer(),
 		consume("dispatch", model.WorkRelease, s.Chain.Release),
 		consume("jobs", model.WorkImport, s.Imports.Work),
 		consume("jobs", support.BatchWork, s.Support.RunBatches),

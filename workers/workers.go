@@ -28,6 +28,7 @@ type Options struct {
 	Partners     map[model.Stage]string // URLs; empty: none
 	LogisticsURL string
 	AlertURL     string
+	Mailer       *Mailer // nil: alerts aren't mailed
 	Secret       string
 	Deadline     time.Duration // zero: learned
 }

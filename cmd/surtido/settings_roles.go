@@ -37,13 +37,15 @@ func (s *settings) webOptions() (options web.Options, err error) {
 // workerOptions checks the other roles' settings. The caller adds the store, the bus and the roles.
 func (s *settings) workerOptions() (workers.Options, error) {
 	deadline, err := s.stageDeadline()
+	mailer, mailErr := workers.NewMailer(s.MailURL, s.MailFrom, s.AlertMail)
 	return workers.Options{
 		Partners:     map[model.Stage]string{model.StageInvoicing: s.InvoicingURL, model.StageStock: s.StockURL, model.StageDispatch: s.DispatchURL},
 		LogisticsURL: s.LogisticsURL,
 		AlertURL:     s.AlertURL,
+		Mailer:       mailer,
 		Secret:       s.WebhookSecret,
 		Deadline:     deadline,
-	}, errors.Join(err, s.checkOutsideSystems())
+	}, errors.Join(err, mailErr, s.checkOutsideSystems())
 }
 
 // stageDeadline is zero for a learned deadline.

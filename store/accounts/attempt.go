@@ -6,6 +6,7 @@ import (
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
+	"surtido/store/model"
 )
 
 // The reasons of failures, which only security sees.
@@ -47,6 +48,7 @@ func (t attempt) settle(ctx context.Context, d *db.DB, judge func(*db.Tx) error)
 			return err
 		}
 		t.buckets.fill(tx)
+		tx.Publish(model.TopicSignIns)
 		tx.Queue(`INSERT INTO sign_in_failures (user_id, address, reason) VALUES (nullif($1, 0), $2, $3)`,
 			failed.userID, t.client.Address, failed.reason)
 		tx.Queue(`

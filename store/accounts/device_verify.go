@@ -79,6 +79,7 @@ func verify(ctx context.Context, tx *db.Tx, ids []int64) error {
 	tx.Queue(`
 		UPDATE sessions SET trust = CASE WHEN id = ANY ($2) THEN 'flagged' ELSE 'trusted' END
 		WHERE id = ANY ($1) AND trust = 'unverified'`, ids, flagged)
+	tx.Publish(model.TopicSignIns)
 	return alerts.Raise(ctx, tx, raised...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"surtido/store/catalog"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
+	"surtido/store/model"
 )
 
 // fences lists the users whose fence a transaction holds exclusively.
@@ -41,6 +42,7 @@ func (held fences) endSessionsOf(tx *db.Tx, users ...int64) error {
 
 // endSessions needs the exclusive fence of the users concerned, so that no write of theirs commits afterwards.
 func endSessions(tx *db.Tx, condition string, args ...any) {
+	tx.Publish(model.TopicSignIns)
 	tx.Each(func(row pgx.CollectableRow) error {
 		id, err := pgx.RowTo[int64](row)
 		tx.Revoke(id)

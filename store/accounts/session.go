@@ -105,6 +105,7 @@ type opening struct {
 
 // open needs the user to have been read under their fence, so that the session can't slip past a change that ends all of theirs.
 func (o opening) open(ctx context.Context, tx *db.Tx) (Session, error) {
+	tx.Publish(model.TopicSignIns)
 	user, life, trust := o.user, FieldSessionLife, "trusted"
 	if user.Role.IsStaff() {
 		life = StaffSessionLife

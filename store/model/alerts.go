@@ -47,7 +47,8 @@ const (
 
 // Security's work, each with its subject.
 const (
-	WorkReact Work = "react" // a journal entry that must be undone
+	WorkReact     Work = "react"      // a journal entry that must be undone
+	WorkAlertMail Work = "alert.mail" // an alert
 )
 
 // Topics of the security console, besides TopicAlerts.

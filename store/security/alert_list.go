@@ -35,24 +35,17 @@ const selectAlerts = `
 	LATERAL (SELECT count(*) FILTER (WHERE ` + isPending + `) AS pending, count(closed_at) AS closed
 		FROM alert_occurrences JOIN reactions USING (journal_id) WHERE alert_id = a.id) r`
 
-// AlertQuery chooses alerts.
-type AlertQuery struct {
-	Filter
-	Kind     model.AlertKind
-	Resolved bool // those already resolved too
-}
-
 // Alerts lists the alerts that the actor may see.
-func (s *Security) Alerts(ctx context.Context, actor model.Actor, query AlertQuery) (Page[Alert], error) {
-	where, err := query.where(actor, "a.id", "a.user_id")
+func (s *Security) Alerts(ctx context.Context, actor model.Actor, filter Filter) (Page[Alert], error) {
+	where, err := filter.where(actor, "a.id", "a.user_id")
 	if err != nil {
 		return Page[Alert]{}, err
 	}
-	if !query.Resolved {
+	if !filter.Past {
 		where.And("a.resolved_at IS NULL")
 	}
-	if query.Kind != "" {
-		where.And("a.kind = ?", model.Storable(string(query.Kind)))
+	if filter.Kind != "" {
+		where.And("a.kind = ?", model.Storable(string(filter.Kind)))
 	}
 	return readPage[Alert](ctx, s.db, selectAlerts, where, pageSize)
 }

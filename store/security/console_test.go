@@ -166,11 +166,11 @@ func TestTheConsoleNeedsItsPermissionAndStaysInOneCountry(t *testing.T) {
 	}
 
 	f.Must(s.Block(ctx, model.System, security.Target{Login: "vendor"}, ""))
-	vendor := security.Filter{Login: "vendor"}
+	vendor := security.Filter{Login: "vendor", Past: true}
 	for login, want := range map[string]int{"admin": 1, "security": 0, "manager": 0} {
 		actor := f.As(login)
-		raised, err1 := s.Alerts(ctx, actor, security.AlertQuery{})
-		sessions, err2 := s.Sessions(ctx, actor, vendor, true)
+		raised, err1 := s.Alerts(ctx, actor, security.Filter{})
+		sessions, err2 := s.Sessions(ctx, actor, vendor)
 		blocked, err3 := s.BlockedUsers(ctx, actor, security.Filter{})
 		journal, err4 := s.Journal(ctx, actor, security.JournalQuery{})
 		overview, err5 := s.Overview(ctx, actor)

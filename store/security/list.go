@@ -31,6 +31,8 @@ const userColumns = `coalesce(u.id, 0), coalesce(u.login, ''), coalesce(u.name, 
 type Filter struct {
 	Login  string
 	Before int64
+	Past   bool // with the alerts that are resolved, or the sessions and devices that have ended
+	Kind   model.AlertKind
 }
 
 // scope begins the condition of every read: staff limited to a country see only its users u.
@@ -48,7 +50,7 @@ func (f Filter) where(actor model.Actor, id, userID string) (db.Where, error) {
 		where.And(userID+" = (SELECT id FROM users WHERE key = ?)", model.CodeKey(f.Login))
 	}
 	if f.Before > 0 {
-		where.And(id+" < ?", f.Before)
+		where.And(id+" < ?::bigint", f.Before)
 	}
 	return where, err
 }

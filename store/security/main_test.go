@@ -1,10 +1,12 @@
 package security_test
 
 import (
+	"context"
 	"crypto/rand"
 	"testing"
 
 	"surtido/internal/testenv"
+	"surtido/store/integrity"
 	"surtido/store/model"
 	"surtido/store/orders"
 	"surtido/store/security"
@@ -24,7 +26,14 @@ type fixture struct {
 func open(t *testing.T) fixture {
 	t.Helper()
 	t.Parallel()
-	return fixture{storetest.Open(t), t}
+	f := fixture{storetest.Open(t), t}
+	t.Cleanup(func() {
+		findings, err := f.Integrity.Verify(context.Background())
+		if broken := integrity.Broken(findings); err != nil || len(broken) > 0 {
+			t.Errorf("verify gives %+v and %v", broken, err)
+		}
+	})
+	return f
 }
 
 // demoted returns a session that still holds a role that the database no longer gives its user.

@@ -28,7 +28,7 @@ func New(detector, d *db.DB, operations []gate.Declaration) *Security {
 func Operations() []gate.Declaration {
 	return []gate.Declaration{
 		acknowledge.Declaration, addNote.Declaration, resolve.Declaration,
-		endSessions.Declaration, undoSessions.Declaration,
+		endSessions.Declaration, approveDevice.Declaration, undoSessions.Declaration,
 		block.Declaration, contain.Declaration, unblock.Declaration,
 		retryReversal.Declaration, closeReversal.Declaration,
 	}

@@ -12,8 +12,10 @@ type Session struct {
 	ID int64
 	User
 	Token, Live bool
+	Approvable  bool // it proved a key that isn't yet its user's
 	Trust       string
 	Label       string // a token's purpose, or a browser's User-Agent
+	Device      string
 	Address     string
 	OpenedAt    time.Time
 }
@@ -21,19 +23,20 @@ type Session struct {
 func (s Session) key() int64 { return s.ID }
 
 const (
-	isLive         = `EXISTS (SELECT FROM live_sessions l WHERE l.id = s.id)`
+	isLive         = `EXISTS (SELECT FROM open_sessions l WHERE l.id = s.id)`
 	selectSessions = `
-		SELECT s.id, ` + userColumns + `, s.token_hash IS NOT NULL, ` + isLive + `, s.trust, s.label, coalesce(host(s.address), ''), s.opened_at
+		SELECT s.id, ` + userColumns + `, s.token_hash IS NOT NULL, ` + isLive + `, ` + isApprovable + `,
+			s.trust, s.label, s.device, coalesce(host(s.address), ''), s.opened_at
 		FROM sessions s JOIN users u ON u.id = s.user_id`
 )
 
-// Sessions lists the live sessions and tokens that the actor may see, or the ended ones too.
-func (s *Security) Sessions(ctx context.Context, actor model.Actor, filter Filter, ended bool) (Page[Session], error) {
+// Sessions lists the sessions and tokens that the actor may see.
+func (s *Security) Sessions(ctx context.Context, actor model.Actor, filter Filter) (Page[Session], error) {
 	where, err := filter.where(actor, "s.id", "s.user_id")
 	if err != nil {
 		return Page[Session]{}, err
 	}
-	if !ended {
+	if !filter.Past {
 		where.And(isLive)
 	}
 	return readPage[Session](ctx, s.db, selectSessions, where, pageSize)

@@ -23,6 +23,7 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: isShopkeeper},
 	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
+	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.ReadCatalog, Only: model.Role.IsStaff},
 }
 
@@ -34,7 +35,9 @@ var accountLinks = []destination{
 }
 
 // homes holds the first page of each role that doesn't start at the top of its navigation.
-var homes = map[model.Role]string{}
+var homes = map[model.Role]string{
+	model.RoleSecurity: "/security",
+}
 
 func isVendor(role model.Role) bool     { return role == model.RoleVendor }
 func isShopkeeper(role model.Role) bool { return role == model.RoleShopkeeper }

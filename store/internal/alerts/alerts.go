@@ -40,7 +40,8 @@ type notice struct {
 }
 
 // Raise stores alerts, once for each kind, session and write, and tells the console and the receiver
-// after the commit. A repeat from the same user and place joins the unresolved alert of the first.
+// after the commit. A repeat from the same user and place joins the unresolved alert of the first,
+// and only the first is mailed.
 func Raise(ctx context.Context, tx *db.Tx, alerts ...Alert) error {
 	if len(alerts) == 0 {
 		return nil
@@ -58,14 +59,15 @@ func Raise(ctx context.Context, tx *db.Tx, alerts ...Alert) error {
 			SELECT user_id, kind, place, severity, count(*) FROM fresh GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3
 			ON CONFLICT (user_id, kind, place) WHERE resolved_at IS NULL
 			DO UPDATE SET occurrences = alerts.occurrences + excluded.occurrences, last_at = excluded.last_at
-			RETURNING id, user_id, kind, place),
+			RETURNING id, user_id, kind, place, xmax = 0 AS is_new),
+		mailed AS (INSERT INTO outbox (work, subject_id) SELECT $3, id FROM grouped WHERE is_new),
 		stored AS (
 			INSERT INTO alert_occurrences (alert_id, kind, session_id, journal_id, device, address, detail)
 			SELECT id, kind, session_id, journal_id, device, seen_at, detail FROM fresh JOIN grouped USING (user_id, kind, place))
 		SELECT kind, id, severity, (SELECT login FROM users WHERE id = user_id), session_id, device, coalesce(host(seen_at), ''), opened_at,
 			journal_id, operation, reversal
 		FROM fresh JOIN grouped USING (user_id, kind, place) ORDER BY session_id, journal_id`,
-		alerts, db.Column(alerts, func(a Alert) string { return string(a.Kind.Severity()) }))
+		alerts, db.Column(alerts, func(a Alert) string { return string(a.Kind.Severity()) }), model.WorkAlertMail)
 	if err != nil || len(raised) == 0 {
 		return err
 	}
@@ -77,6 +79,7 @@ func Raise(ctx context.Context, tx *db.Tx, alerts ...Alert) error {
 	for kind, all := range byKind {
 		notices.Send(tx, "security."+string(kind), all...)
 	}
+	tx.Ring(model.WorkAlertMail)
 	tx.Publish(model.TopicAlerts)
 	return nil
 }
