@@ -11,16 +11,16 @@ import (
 )
 
 // fileRoutes gives each kind of file routes of its own, because each has its own permission.
-// A job's routes ask for little: the store gives it only to its uploader, and only while they may import its kind.
+// The store gives a job only to its uploader, and only while they may import its kind.
 func (s *screens) fileRoutes() []web.Route {
 	routes := []web.Route{
-		web.Handle("GET /files", model.ReadCatalog, s.listFiles),
-		web.Handle("GET /files/jobs/{id}", model.OwnAccount, s.showImport),
-		web.Socket("GET /files/jobs/{id}/live", model.OwnAccount, s.followImport),
-		web.Handle("GET /files/jobs/{id}/rejected", model.OwnAccount, s.downloadRejected).Limited(0, web.FileTimeout),
-		web.Handle("POST /files/jobs/{id}/columns", model.OwnAccount, s.mapImport),
-		web.Handle("POST /files/jobs/{id}/confirm", model.OwnAccount, s.confirmImport),
-		web.Handle("POST /files/jobs/{id}/stop", model.OwnAccount, s.stopImport),
+		web.Handle("GET /files", model.UseFiles, s.listFiles),
+		web.Handle("GET /files/jobs/{id}", model.UseFiles, s.showImport),
+		web.Socket("GET /files/jobs/{id}/live", model.UseFiles, s.followImport),
+		web.Handle("GET /files/jobs/{id}/rejected", model.UseFiles, s.downloadRejected).Limited(0, web.FileTimeout),
+		web.Handle("POST /files/jobs/{id}/columns", model.UseFiles, s.mapImport),
+		web.Handle("POST /files/jobs/{id}/confirm", model.UseFiles, s.confirmImport),
+		web.Handle("POST /files/jobs/{id}/stop", model.UseFiles, s.stopImport),
 	}
 	for _, kind := range imports.Describe() {
 		path, screens := "/files/"+kind.Name, kindScreens{s, kind}

@@ -29,6 +29,7 @@ var holders = map[model.Permission]string{
 	model.WriteOrders:       "vendor shopkeeper manager",
 	model.WriteStock:        "warehouse",
 	model.WriteCatalog:      "manager",
+	model.UseFiles:          "viewer warehouse support manager",
 	model.WorkInbox:         "support",
 	model.ReadChain:         "support",
 	model.InviteShopkeepers: "vendor manager",

@@ -24,16 +24,11 @@ type importCommand struct {
 
 // importReport is the result as --json prints it.
 type importReport struct {
-	Job            *string           `json:"job"` // null in a dry run
-	Applied        int               `json:"applied"`
-	AlreadyApplied int               `json:"already_applied"`
-	Rejected       int               `json:"rejected"`
-	Rejections     []importRejection `json:"rejections"`
-}
-
-type importRejection struct {
-	Row    int    `json:"row"`
-	Reason string `json:"reason"`
+	Job            *string             `json:"job"` // null in a dry run
+	Applied        int                 `json:"applied"`
+	AlreadyApplied int                 `json:"already_applied"`
+	Rejected       int                 `json:"rejected"`
+	Rejections     []imports.Explained `json:"rejections"`
 }
 
 func (c *importCommand) Run(ctx context.Context, s *settings) error {
@@ -47,7 +42,7 @@ func (c *importCommand) Run(ctx context.Context, s *settings) error {
 		}
 		return exitError{err, exitNothingDone}
 	}
-	if err := c.print(newImportReport(ctx, result)); err != nil {
+	if err := c.print(newImportReport(result)); err != nil {
 		return err
 	}
 	if result.Rejected > 0 {
@@ -65,22 +60,20 @@ func (c *importCommand) apply(ctx context.Context, s *settings) (result imports.
 	err = s.withInstallation(ctx, needs{purpose: store.ForEither, bus: true}, func(i installation) (err error) {
 		result, err = i.store.Imports.Run(ctx, model.System, imports.Request{
 			Kind: c.Kind, Name: filepath.Base(c.File), File: file, DryRun: c.DryRun,
+			Explain: func(reason *model.Error) string { return strings.Join(explain(ctx, reason), " ") },
 		})
 		return err
 	})
 	return result, err
 }
 
-func newImportReport(ctx context.Context, result imports.Result) importReport {
+func newImportReport(result imports.Result) importReport {
 	report := importReport{
 		Applied: result.Applied, AlreadyApplied: result.AlreadyApplied, Rejected: result.Rejected,
-		Rejections: make([]importRejection, len(result.Rejections)),
+		Rejections: result.Rejections,
 	}
 	if result.Job != 0 {
 		report.Job = new(strconv.FormatInt(result.Job, 10))
-	}
-	for i, rejection := range result.Rejections {
-		report.Rejections[i] = importRejection{Row: rejection.Row, Reason: strings.Join(explain(ctx, rejection.Reason), " ")}
 	}
 	return report
 }

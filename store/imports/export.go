@@ -35,8 +35,8 @@ func (i *Imports) Export(ctx context.Context, actor model.Actor, kindName string
 	if err != nil {
 		return err
 	}
-	if !actor.Role.IsStaff() || !actor.Can(k.export.permission) {
-		return model.Forbidden("error.forbidden")
+	if err := actor.Require(k.export.permission); err != nil {
+		return err
 	}
 	writer, err := create(db.Column(k.columns, func(c table.Column) string { return c.Name }))
 	if err != nil {

@@ -42,6 +42,8 @@ type Request struct {
 	Name   string // of the file
 	File   io.Reader
 	DryRun bool
+	// Explain words a rejection for Run. A file's worth of texts takes a fraction of the memory of their errors.
+	Explain func(*model.Error) string
 }
 
 // Counts are of rows. One that changes nothing is already applied.
@@ -60,11 +62,17 @@ type Rejection struct {
 	Reason *model.Error
 }
 
+// Explained is a Rejection in words.
+type Explained struct {
+	Row    int    `json:"row"`
+	Reason string `json:"reason"`
+}
+
 // Result is what an import did, or would do.
 type Result struct {
 	Job int64 // zero in a dry run
 	Counts
-	Rejections []Rejection
+	Rejections []Explained
 	Ignored    []string // headers that were not understood
 }
 
@@ -77,7 +85,7 @@ func (i *Imports) Run(ctx context.Context, actor model.Actor, request Request) (
 	if err := cmp.Or(file.Complete(), k.checkMapping(file.Mapping)); err != nil {
 		return Result{}, err
 	}
-	result := Result{Ignored: file.Ignored(), Rejections: []Rejection{}}
+	result := Result{Ignored: file.Ignored(), Rejections: []Explained{}}
 	job := Job{Kind: k.name, Name: model.Clip(request.Name, model.MaxNameLength), State: Checking, Pass: 1}
 	if !request.DryRun {
 		job.State = Importing
@@ -94,10 +102,12 @@ func (i *Imports) Run(ctx context.Context, actor model.Actor, request Request) (
 		result.Applied += len(t.applied)
 		result.AlreadyApplied += t.alreadyApplied
 		result.Rejected += len(t.rejections)
-		result.Rejections = append(result.Rejections, t.rejections...)
+		for _, rejection := range t.rejections {
+			result.Rejections = append(result.Rejections, Explained{rejection.Row, request.Explain(rejection.Reason)})
+		}
 	}
 	err = k.apply(ctx, r)
-	slices.SortFunc(result.Rejections, func(a, b Rejection) int { return cmp.Compare(a.Row, b.Row) })
+	slices.SortFunc(result.Rejections, func(a, b Explained) int { return cmp.Compare(a.Row, b.Row) })
 	if err != nil || request.DryRun {
 		return result, err
 	}

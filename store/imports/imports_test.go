@@ -27,6 +27,8 @@ func open(t *testing.T) company {
 
 func (c company) as(login string) company { return company{c.Company, c.t, c.As(login)} }
 
+func keyOf(reason *model.Error) string { return reason.Key }
+
 func describe(result imports.Result, err error) string {
 	if refusal := model.AsError(err); refusal != nil {
 		return refusal.Key
@@ -35,7 +37,7 @@ func describe(result imports.Result, err error) string {
 	}
 	text := fmt.Sprintf("%d/%d/%d", result.Applied, result.AlreadyApplied, result.Rejected)
 	for _, rejection := range result.Rejections {
-		text += fmt.Sprintf(" %d:%s", rejection.Row, rejection.Reason.Key)
+		text += fmt.Sprintf(" %d:%s", rejection.Row, rejection.Reason)
 	}
 	return text
 }
@@ -45,11 +47,11 @@ func (c company) run(kind, file string) string {
 	c.t.Helper()
 	const traces = `SELECT (SELECT count(*) FROM journal) + (SELECT count(*) FROM import_jobs) + (SELECT count(*) FROM stock)`
 	before := c.Number(traces)
-	foretold := describe(c.Imports.Run(c.t.Context(), c.actor, imports.Request{Kind: kind, File: strings.NewReader(file), DryRun: true}))
+	foretold := describe(c.Imports.Run(c.t.Context(), c.actor, imports.Request{Kind: kind, File: strings.NewReader(file), Explain: keyOf, DryRun: true}))
 	if c.Number(traces) != before {
 		c.t.Error("the dry run wrote something")
 	}
-	got := describe(c.Imports.Run(c.t.Context(), c.actor, imports.Request{Kind: kind, File: strings.NewReader(file)}))
+	got := describe(c.Imports.Run(c.t.Context(), c.actor, imports.Request{Kind: kind, File: strings.NewReader(file), Explain: keyOf}))
 	if got != foretold {
 		c.t.Errorf("the dry run gave %s, the import %s", foretold, got)
 	}

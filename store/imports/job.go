@@ -94,8 +94,8 @@ func findJob(ctx context.Context, q db.Querier, actor model.Actor, id int64, loc
 
 // Jobs lists the actor's own jobs, newest first. next is the before of the following page, and zero on the last.
 func (i *Imports) Jobs(ctx context.Context, actor model.Actor, before int64) (jobs []Job, next int64, err error) {
-	if !actor.Role.IsStaff() {
-		return nil, 0, model.Forbidden("error.forbidden")
+	if err := actor.Require(model.UseFiles); err != nil {
+		return nil, 0, err
 	}
 	const size = 20
 	jobs, err = db.All[Job](ctx, i.db, `

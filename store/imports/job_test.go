@@ -31,7 +31,10 @@ func (c company) settles(id int64, want string) {
 	c.t.Helper()
 	c.Run(c.Imports.Work)
 	report := c.job(id)
-	got := fmt.Sprint(report.State, " ", describe(imports.Result{Counts: report.Counts, Rejections: report.Rejections}, nil))
+	got := fmt.Sprint(report.State, " ", describe(imports.Result{Counts: report.Counts}, nil))
+	for _, rejection := range report.Rejections {
+		got += fmt.Sprintf(" %d:%s", rejection.Row, rejection.Reason.Key)
+	}
 	if report.Failure != nil {
 		got += " " + report.Failure.Key
 	}
@@ -72,7 +75,6 @@ func TestUploadFromMappingToMendedRows(t *testing.T) {
 	c.Must(c.Imports.Map(ctx, c.actor, id, map[string]int{"sku": 1, "name": 2}))
 	c.settles(id, "checked 2/1/0")
 	seen := c.job(id).Pass
-	c.Exec(`UPDATE products SET barcode = '' WHERE key = 'A'`)
 	c.Must(c.Imports.Map(ctx, c.actor, id, map[string]int{"sku": 1, "name": 2, "barcode": 3}))
 	c.settles(id, "checked 1/1/1 4:cell.lost_digits")
 	if got := fmt.Sprint(c.job(id).Preview); got != "[{3 map[barcode:75 name:Nuevo sku:N1]}]" {
@@ -90,7 +92,7 @@ func TestUploadFromMappingToMendedRows(t *testing.T) {
 	var rejected bytes.Buffer
 	c.Must(c.Imports.WriteRejected(ctx, c.actor, id, imports.RejectedFile{
 		Headers: [2]string{"row", "problem"},
-		Explain: func(reason *model.Error) string { return reason.Key },
+		Explain: keyOf,
 		Create: func(format table.Format, header []string) (table.Writer, error) {
 			return table.NewWriter(&rejected, format, header...)
 		},

@@ -20,8 +20,8 @@ const (
 
 // Upload checks a file as a whole, keeps it, and asks for its dry run. Nothing is applied until Confirm.
 func (i *Imports) Upload(ctx context.Context, actor model.Actor, request Request) (id int64, err error) {
-	if !actor.Role.IsStaff() {
-		return 0, model.Forbidden("error.forbidden")
+	if err := actor.Require(model.UseFiles); err != nil {
+		return 0, err
 	}
 	done, err := i.takeTurn(ctx)
 	if err != nil {

@@ -31,7 +31,7 @@ var warehouseKind = kind{
 			save:  r.catalog.SaveWarehouses,
 		}.apply(ctx, r)
 	},
-	export: export{permission: model.ReadCatalog, values: "code, name, country, time_zone", from: "warehouses", key: []string{"id"}, country: "country"},
+	export: export{permission: model.UseFiles, values: "code, name, country, time_zone", from: "warehouses", key: []string{"id"}, country: "country"},
 }
 
 var productKind = kind{
@@ -50,7 +50,7 @@ var productKind = kind{
 			save:  r.catalog.SaveProducts,
 		}.apply(ctx, r)
 	},
-	export: export{permission: model.ReadCatalog, values: "sku, name, barcode, units_per_case, category", from: "products", key: []string{"id"}},
+	export: export{permission: model.UseFiles, values: "sku, name, barcode, units_per_case, category", from: "products", key: []string{"id"}},
 }
 
 func readProduct(row *table.Row) catalog.ProductChange {
@@ -88,7 +88,7 @@ var priceKind = kind{
 		}.apply(ctx, r)
 	},
 	export: export{
-		permission: model.ReadCatalog, values: "sku, country, price, tax_rate", from: "prices JOIN products ON id = product_id",
+		permission: model.UseFiles, values: "sku, country, price, tax_rate", from: "prices JOIN products ON id = product_id",
 		key: []string{"product_id", "country"}, country: "country",
 		finish: func(_ *Imports, v []any) []any { return []any{v[0], v[1], amountIn(v[2], v[1]), percentage(v[3])} },
 	},

@@ -25,7 +25,7 @@ var orderKind = kind{
 	oneOf: []string{"units", "cases"},
 	apply: applyOrders,
 	export: export{
-		permission: model.ReadOrders, values: "o.reference, s.code, l.sku, l.units, o.id",
+		permission: model.UseFiles, values: "o.reference, s.code, l.sku, l.units, o.id",
 		from: "orders o JOIN order_lines l ON l.order_id = o.id JOIN shops s ON s.id = o.shop_id JOIN warehouses w ON w.id = o.warehouse_id",
 		key:  []string{"o.id", "l.position"}, country: "w.country",
 		only: "NOT EXISTS (SELECT FROM order_events WHERE order_id = o.id AND kind = 'cancelled')",

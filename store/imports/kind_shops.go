@@ -42,7 +42,7 @@ var shopKind = kind{
 		}.apply(ctx, r)
 	},
 	export: export{
-		permission: model.ReadCatalog,
+		permission: model.UseFiles,
 		values: `s.code, s.name, w.code, v.login, tax_id, s.phone, address, credit_limit, terms_days, CASE WHEN blocked THEN 'yes' ELSE 'no' END,
 			visit_days, nullif(visit_order, 0), latitude, longitude, w.country`,
 		from: "shops s JOIN warehouses w ON w.id = warehouse_id LEFT JOIN users v ON v.id = vendor_id", key: []string{"s.id"}, country: "w.country",

@@ -35,7 +35,7 @@ var stockKind = kind{
 		}.apply(ctx, r)
 	},
 	export: export{
-		permission: model.ReadStock, values: "w.code, p.sku, on_hand",
+		permission: model.UseFiles, values: "w.code, p.sku, on_hand",
 		from: "stock JOIN warehouses w ON w.id = warehouse_id JOIN products p ON p.id = product_id",
 		key:  []string{"warehouse_id", "product_id"}, country: "w.country",
 	},

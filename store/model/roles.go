@@ -35,6 +35,7 @@ const (
 	WriteStock        Permission = "stock.write"
 	ReadOrders        Permission = "orders.read"
 	WriteOrders       Permission = "orders.write"
+	UseFiles          Permission = "files.use" // export whole lists, and upload what other permissions allow
 	WorkInbox         Permission = "inbox.work"
 	ReadChain         Permission = "chain.read"
 	InviteShopkeepers Permission = "shopkeepers.invite"
@@ -46,10 +47,10 @@ const (
 var permissionsByRole = map[Role][]Permission{
 	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
 	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
-	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders},
-	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteStock},
-	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, WriteCatalog, InviteShopkeepers},
+	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles},
+	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WriteStock},
+	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WorkInbox, ReadChain},
+	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

@@ -24,7 +24,7 @@ var navigation = []destination{
 	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
 	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
-	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.ReadCatalog, Only: model.Role.IsStaff},
+	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
 }
 
 // accountLinks are the viewer's own pages, which sit beside the language switch and sign-out.
