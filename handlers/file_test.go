@@ -23,7 +23,7 @@ func TestUploadIsFollowedLiveByItsOwnerAlone(t *testing.T) {
 	s := handlerstest.Start(t)
 	manager := s.SignIn("manager").With("Accept-Language", "en")
 	job := upload(manager, fileBegins+"sku,name,\x00\nN1,<i>new</i>,\x00\nN2,a\x00b,"+fileEnds).Want(http.StatusSeeOther).Redirect()
-	manager.Get(job).Want(http.StatusOK, "&lt;b&gt;", "<progress")
+	manager.Get(job).Want(http.StatusOK, "<b>\ufffd.csv", "<progress")
 	s.SignIn("admin").Get(job).Want(http.StatusNotFound)
 
 	live := manager.Watch(job + "/live")
