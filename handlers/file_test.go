@@ -28,7 +28,9 @@ func TestUploadIsFollowedLiveByItsOwnerAlone(t *testing.T) {
 
 	live := manager.Watch(job + "/live")
 	s.Run(s.Imports.Work)
-	live.Until("&lt;i&gt;new")
+	if preview := live.Until("<i>new"); strings.Contains(preview, "<i>") {
+		t.Errorf("a cell became markup in %s", preview)
+	}
 	manager.Post(job+"/confirm", "pass", "2").Want(http.StatusSeeOther)
 	s.Run(s.Imports.Work)
 	live.Until("Finished")
