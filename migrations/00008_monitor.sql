@@ -1,6 +1,6 @@
 -- +goose Up
 
--- Each process that runs workers. While it lives it holds an advisory lock on its id, and beats every second.
+-- Each process that runs workers. While it lives it holds an advisory lock on its id, and beats.
 CREATE TABLE processes (
     id         integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name       text NOT NULL UNIQUE, -- also the application_name of its connections
@@ -9,6 +9,7 @@ CREATE TABLE processes (
     works      text[] NOT NULL,
     calls      text[] NOT NULL, -- the works for which it calls an outside system
     deadline   interval NOT NULL, -- its fixed stage deadline, or zero
+    heartbeat  interval NOT NULL,
     started_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     beat_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     stopped_at timestamptz, -- it said goodbye

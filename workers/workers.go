@@ -3,6 +3,7 @@
 package workers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -31,6 +32,7 @@ type Options struct {
 	Mailer       *Mailer // nil: alerts aren't mailed
 	Secret       string
 	Deadline     time.Duration // zero: learned
+	Heartbeat    time.Duration // zero: the default
 }
 
 // Workers is the running roles of one process.
@@ -65,7 +67,7 @@ func Start(ctx context.Context, options Options) (_ *Workers, err error) {
 	}()
 
 	consumers := slices.DeleteFunc(w.consumers(), func(c *consumer) bool { return !slices.Contains(w.Roles, c.role) })
-	duties := monitor.Duties{Deadline: w.Deadline}
+	duties := monitor.Duties{Deadline: w.Deadline, Heartbeat: cmp.Or(w.Heartbeat, monitor.DefaultHeartbeat)}
 	for _, c := range consumers {
 		if duties.Works = append(duties.Works, c.work); c.callsOutside {
 			duties.Calls = append(duties.Calls, c.work)
@@ -77,7 +79,7 @@ func Start(ctx context.Context, options Options) (_ *Workers, err error) {
 			return nil, err
 		}
 		w.leave = leave
-		w.every(monitor.BeatEvery, "storing stage timings", w.Store.Monitor.StoreRuns)
+		w.every(time.Second, "storing stage timings", w.Store.Monitor.StoreRuns)
 	}
 	for _, c := range consumers {
 		if err := w.serve(c); err != nil {

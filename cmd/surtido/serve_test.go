@@ -86,6 +86,7 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 	}{
 		{"serve --roles web,billing", exitNothingDone, "billing"},
 		{"serve --stage-deadline soon", exitFailed, "SURTIDO_STAGE_DEADLINE"},
+		{"serve --heartbeat 1m", exitFailed, "SURTIDO_HEARTBEAT"},
 		{"serve --stage-deadline 0s", exitFailed, "SURTIDO_STAGE_DEADLINE"},
 		{"serve --logistics-url http://127.0.0.1:1", exitFailed, "SURTIDO_WEBHOOK_SECRET"},
 		{"serve --alert-url http://127.0.0.1:1 --webhook-secret whsec_!", exitFailed, "SURTIDO_WEBHOOK_SECRET"},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -36,8 +37,9 @@ func (s *settings) webOptions() (options web.Options, err error) {
 
 // workerOptions checks the other roles' settings. The caller adds the store, the bus and the roles.
 func (s *settings) workerOptions() (workers.Options, error) {
-	deadline, err := s.stageDeadline()
 	mailer, mailErr := workers.NewMailer(s.MailURL, s.MailFrom, s.AlertMail)
+	deadline, deadlineErr := s.stageDeadline()
+	heartbeat, heartbeatErr := s.heartbeat()
 	return workers.Options{
 		Partners:     map[model.Stage]string{model.StageInvoicing: s.InvoicingURL, model.StageStock: s.StockURL, model.StageDispatch: s.DispatchURL},
 		LogisticsURL: s.LogisticsURL,
@@ -45,7 +47,8 @@ func (s *settings) workerOptions() (workers.Options, error) {
 		Mailer:       mailer,
 		Secret:       s.WebhookSecret,
 		Deadline:     deadline,
-	}, errors.Join(err, mailErr, s.checkOutsideSystems())
+		Heartbeat:    heartbeat,
+	}, errors.Join(deadlineErr, heartbeatErr, mailErr, s.checkOutsideSystems())
 }
 
 // stageDeadline is zero for a learned deadline.
@@ -58,6 +61,15 @@ func (s *settings) stageDeadline() (time.Duration, error) {
 		return 0, fmt.Errorf("SURTIDO_STAGE_DEADLINE must be auto or a duration such as 5s, not %q", s.StageDeadline)
 	}
 	return deadline, nil
+}
+
+// heartbeat is bounded so that a paused process is still noticed within the promised 30 s.
+func (s *settings) heartbeat() (time.Duration, error) {
+	heartbeat, err := time.ParseDuration(cmp.Or(s.Heartbeat, "1s"))
+	if err != nil || heartbeat < 100*time.Millisecond || heartbeat > 8*time.Second {
+		return 0, fmt.Errorf("SURTIDO_HEARTBEAT must be a duration from 100ms to 8s, not %q", s.Heartbeat)
+	}
+	return heartbeat, nil
 }
 
 // checkOutsideSystems quotes no value in its errors, since a URL may hold a password.

@@ -17,9 +17,10 @@ import (
 
 // Duties is what a process tells the others about itself.
 type Duties struct {
-	Works    []model.Work
-	Calls    []model.Work  // those for which it calls an outside system
-	Deadline time.Duration // zero: learned
+	Works     []model.Work
+	Calls     []model.Work  // those for which it calls an outside system
+	Deadline  time.Duration // zero: learned
+	Heartbeat time.Duration
 }
 
 // Attend shows that this process is alive: by an advisory lock on an idle connection, which a crash frees
@@ -36,7 +37,7 @@ func (m *Monitor) Attend(ctx context.Context, duties Duties) (leave func(), err 
 	go func() {
 		defer close(stopped)
 		for conn != nil {
-			err := m.beat(attending, conn)
+			err := m.beat(attending, conn, duties.Heartbeat)
 			if attending.Err() != nil {
 				m.sayGoodbye(context.WithoutCancel(attending))
 			} else {
@@ -50,7 +51,7 @@ func (m *Monitor) Attend(ctx context.Context, duties Duties) (leave func(), err 
 }
 
 func (m *Monitor) enter(ctx context.Context, duties Duties) (*pgx.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, missedBeats)
+	ctx, cancel := context.WithTimeout(ctx, presenceTimeout)
 	defer cancel()
 	conn, err := m.db.Connect(ctx)
 	if err != nil {
@@ -61,12 +62,12 @@ func (m *Monitor) enter(ctx context.Context, duties Duties) (*pgx.Conn, error) {
 	batch.Queue(`SET synchronous_commit = off`) // A slow disk must not pass for a dead process.
 	batch.Queue(`
 		WITH entered AS (
-			INSERT INTO processes (name, host, pid, works, calls, deadline) VALUES ($2, $3, $4, coalesce($5::text[], '{}'), coalesce($6::text[], '{}'), $7)
-			ON CONFLICT (name) DO UPDATE SET beat_at = clock_timestamp(), lost_at = NULL, stopped_at = NULL,
-				works = excluded.works, calls = excluded.calls, deadline = excluded.deadline
+			INSERT INTO processes (name, host, pid, works, calls, deadline, heartbeat)
+			VALUES ($2, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
+			ON CONFLICT (name) DO UPDATE SET beat_at = clock_timestamp(), lost_at = NULL
 			RETURNING id)
 		SELECT pg_advisory_lock($1, id) FROM entered`,
-		db.LockProcess, m.db.Process, host, os.Getpid(), duties.Works, duties.Calls, duties.Deadline)
+		db.LockProcess, m.db.Process, host, os.Getpid(), duties.Works, duties.Calls, duties.Deadline, duties.Heartbeat)
 	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
 		return nil, errors.Join(err, conn.Close(ctx))
 	}
@@ -87,16 +88,16 @@ func (m *Monitor) reenter(ctx context.Context, duties Duties) *pgx.Conn {
 	return nil
 }
 
-func (m *Monitor) beat(ctx context.Context, conn *pgx.Conn) error {
+func (m *Monitor) beat(ctx context.Context, conn *pgx.Conn, every time.Duration) error {
 	for {
 		// Nothing is listened for: waiting on the connection is how its loss is seen at once.
-		waiting, cancel := context.WithTimeout(ctx, BeatEvery)
+		waiting, cancel := context.WithTimeout(ctx, every)
 		_, err := conn.WaitForNotification(waiting)
 		cancel()
 		if ctx.Err() != nil || !pgconn.Timeout(err) {
 			return err
 		}
-		beating, cancel := context.WithTimeout(context.WithoutCancel(ctx), missedBeats)
+		beating, cancel := context.WithTimeout(context.WithoutCancel(ctx), presenceTimeout)
 		tag, err := conn.Exec(beating, `UPDATE processes SET beat_at = clock_timestamp(), lost_at = NULL WHERE name = $1`, m.db.Process)
 		cancel()
 		if err != nil || tag.RowsAffected() == 0 {
@@ -106,7 +107,7 @@ func (m *Monitor) beat(ctx context.Context, conn *pgx.Conn) error {
 }
 
 func (m *Monitor) sayGoodbye(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, missedBeats)
+	ctx, cancel := context.WithTimeout(ctx, presenceTimeout)
 	defer cancel()
 	_, err := db.Exec(ctx, m.db, `UPDATE processes SET stopped_at = clock_timestamp() WHERE name = $1`, m.db.Process)
 	if err := errors.Join(err, outbox.HandBack(ctx, m.db, m.db.Process)); err != nil {

@@ -19,6 +19,7 @@ type Process struct {
 	Works     []model.Work
 	Calls     []model.Work
 	Deadline  time.Duration
+	Heartbeat time.Duration
 	Silent    time.Duration // since its last beat
 	Locked    bool
 	Stopped   bool // it said goodbye
@@ -26,13 +27,18 @@ type Process struct {
 }
 
 // Alive reports whether the process holds its lock and beats.
-func (p Process) Alive() bool { return p.Locked && !p.Stopped && p.Silent < missedBeats }
+func (p Process) Alive() bool { return p.Locked && !p.Stopped && p.Silent < p.patience() }
+
+// patience is three missed beats, and a little for the third to arrive.
+func (p Process) patience() time.Duration { return 3*p.Heartbeat + 100*time.Millisecond }
+
+func (p Process) late() bool { return p.Silent > p.Heartbeat*3/2 }
 
 type processes []Process
 
 func readProcesses(ctx context.Context, q db.Querier) (processes, error) {
 	return db.All[Process](ctx, q, `
-		SELECT name, host, pid, started_at, works, calls, deadline, clock_timestamp() - coalesce(stopped_at, beat_at),
+		SELECT name, host, pid, started_at, works, calls, deadline, heartbeat, clock_timestamp() - coalesce(stopped_at, beat_at),
 			id = ANY (ARRAY(
 				SELECT objid::int FROM pg_locks WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2 AND granted
 					AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))),
@@ -70,7 +76,7 @@ func (m *Monitor) reap(ctx context.Context, all processes) error {
 			newly = append(newly, p.Name)
 		}
 		// A row that the dying connection still locks is skipped, so this is done for a while.
-		if !p.Lost || p.Silent < missedBeats+calmWait {
+		if !p.Lost || p.Silent < p.patience()+calmWait {
 			lately = append(lately, p.Name)
 		}
 	}

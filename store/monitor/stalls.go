@@ -77,7 +77,7 @@ func (m *Monitor) busyWorks(ctx context.Context, works []model.Work) (map[model.
 func (m *Monitor) inspect(ctx context.Context, q queue, now time.Time) ([]waiting, model.Cause, error) {
 	alive := q.workers.where(Process.Alive)
 	switch {
-	case len(alive.where(func(p Process) bool { return p.Silent > lateBeat })) > 0:
+	case len(alive.where(Process.late)) > 0:
 		return nil, "", nil // It may be paused. If so it is given up soon, and its orders go to a peer or are signalled.
 	case len(alive) > 0:
 		found, err := m.stuck(ctx, q, now)
