@@ -1,6 +1,6 @@
 -- +goose Up
 
--- Each process that runs workers. While it lives it holds an advisory lock on its id, and beats.
+-- Each process that runs workers or may hold locks. While it lives it holds an advisory lock on its id, and beats.
 CREATE TABLE processes (
     id         integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name       text NOT NULL UNIQUE, -- also the application_name of its connections

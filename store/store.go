@@ -5,7 +5,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 
 	"surtido/store/accounts"
@@ -23,10 +22,11 @@ import (
 	"surtido/store/support"
 )
 
-// Connections in each of a lane's two pools. Security and the monitor have lanes of their own,
+// Connections in each of a lane's two pools. The stages, security and the monitor have lanes of their own,
 // so that a flood of orders can't make them wait.
 const (
 	mainLaneSize     = 12
+	chainLaneSize    = 6
 	securityLaneSize = 4
 	reactionLaneSize = 8
 	monitorLaneSize  = 3
@@ -51,7 +51,7 @@ type Store struct {
 	Support      *support.Support
 	Security     *security.Security
 
-	main, security, reaction, monitor *db.DB
+	main, chain, security, reaction, monitor *db.DB
 }
 
 // Open connects to a migrated database. It refuses one that holds the wrong kind of data for the purpose.
@@ -65,12 +65,12 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	if s.main, err = db.Open(ctx, url, "surtido-"+rand.Text()[:12], mainLaneSize); err != nil {
 		return nil, err
 	}
-	var securityErr, reactionErr, monitorErr error
-	s.security, securityErr = s.main.Lane(ctx, securityLaneSize)
-	s.reaction, reactionErr = s.main.Lane(ctx, reactionLaneSize)
-	s.monitor, monitorErr = s.main.Lane(ctx, monitorLaneSize)
-	if err := errors.Join(securityErr, reactionErr, monitorErr); err != nil {
-		return nil, err
+	for lane, size := range map[**db.DB]int32{
+		&s.chain: chainLaneSize, &s.security: securityLaneSize, &s.reaction: reactionLaneSize, &s.monitor: monitorLaneSize,
+	} {
+		if *lane, err = s.main.Lane(ctx, size); err != nil {
+			return nil, err
+		}
 	}
 	if s.Installation, err = claimInstallation(ctx, s.main, purpose); err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock)
 	s.Security = security.New(s.security, s.reaction, Operations())
-	s.Chain = chain.New(s.main, s.Installation.ID, s.Monitor.NoteRun)
+	s.Chain = chain.New(s.chain, s.Installation.ID, s.Monitor.NoteRun)
 	return s, nil
 }
 
@@ -114,7 +114,7 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // Close closes every connection.
 func (s *Store) Close() {
-	for _, lane := range []*db.DB{s.main, s.security, s.reaction, s.monitor} {
+	for _, lane := range []*db.DB{s.main, s.chain, s.security, s.reaction, s.monitor} {
 		if lane != nil {
 			lane.Close()
 		}

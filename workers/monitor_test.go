@@ -9,6 +9,7 @@ import (
 
 	"surtido/internal/testenv"
 	"surtido/store/model"
+	"surtido/store/monitor"
 	"surtido/store/orders"
 	"surtido/store/storetest"
 	"surtido/workers"
@@ -64,12 +65,7 @@ func TestABurstEscalatesNothing(t *testing.T) {
 	t.Parallel()
 	const burst = 10_000
 	s := newSite(t)
-	requests := make([]orders.Request, burst)
-	for i := range requests {
-		requests[i] = orders.Request{Shop: "T1", Reference: fmt.Sprint(i), Lines: []orders.Wanted{storetest.Units("A", 1)}}
-	}
-	_, err := s.Orders.Import(t.Context(), s.As("manager"), requests, false)
-	s.Must(err)
+	s.placeMany(burst)
 	s.Exec(`UPDATE outbox SET queued_at = queued_at - interval '1 minute'`) // They wait far longer than any deadline.
 	s.start(workers.Options{Roles: allRolesBut("outbound")})
 	testenv.Eventually(t, "all are ready", func() bool {
@@ -142,4 +138,52 @@ func TestOrdersKeepMovingWhateverHappensToRedis(t *testing.T) {
 	s.await(s.place(), model.StatusReady)
 	s.logistics.Await(4, "order.ready")
 	s.wantNobodyPaged()
+}
+
+func (s *site) placeMany(n int) {
+	s.t.Helper()
+	requests := make([]orders.Request, n)
+	for i := range requests {
+		requests[i] = orders.Request{Shop: "T1", Reference: fmt.Sprint(i), Lines: []orders.Wanted{storetest.Units("A", 1)}}
+	}
+	_, err := s.Orders.Import(s.t.Context(), s.As("manager"), requests, false)
+	s.Must(err)
+}
+
+func TestANewOrderWaitsItsTurnBehindAnOutagesBacklog(t *testing.T) {
+	t.Parallel()
+	const backlog = 200
+	s := newSite(t)
+	s.placeMany(backlog)
+	s.Exec(`INSERT INTO outbox (work, subject_id, due_at) SELECT 'invoicing.escalate', id, 'infinity' FROM orders`) // already signalled
+	order := s.place()
+	// A stand-in for a slow worker: it is on record, and takes one set between sweeps.
+	leave, err := s.Monitor.Attend(t.Context(), monitor.Duties{Works: []model.Work{model.StageInvoicing.Work()}, Deadline: time.Nanosecond})
+	s.Must(err)
+	defer leave()
+	for range backlog / 64 {
+		s.Must(s.Monitor.Sweep(t.Context()))
+		_, err := s.Chain.Run(t.Context(), model.StageInvoicing)
+		s.Must(err)
+	}
+	if s.Order(order.ID).Count(model.EventStalled, model.StageInvoicing) > 0 {
+		t.Error("it was signalled while the queue moved")
+	}
+}
+
+func TestAnImproperOrderThatSecurityLeavesReachesAPerson(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	vendor, manager := s.As("vendor"), s.As("manager")
+	original := s.Place(vendor, "T1", storetest.Units("B", 90))
+	s.Exec(`UPDATE users SET role = 'viewer' WHERE login = 'manager'`)
+	improper, err := s.Orders.Amend(t.Context(), manager, "k", original.ID, []orders.Wanted{storetest.Units("B", 1)})
+	s.Must(err)
+	s.Place(vendor, "T1", storetest.Units("B", 90)) // Now the original can't be restored.
+	s.Drain()
+	s.Run(s.Security.React)
+	s.Must(s.Security.CloseReversal(t.Context(), s.As("security"), improper.JournalID, "phoned the shop"))
+	s.Exec(`SET LOCAL session_replication_role = replica; UPDATE order_events SET at = at - interval '25 s'`)
+	s.start(allRoles)
+	s.wantAlert("chain.escalated", improper, model.StageHandover, model.CauseHandoverStuck)
 }

@@ -120,9 +120,14 @@ func TestARefusalGoesStraightToAPerson(t *testing.T) {
 		t.Errorf("%d items after %d calls", n, len(s.partner.Calls()))
 	}
 
-	// What a person's retry queues.
+	// A resume that crossed with the refusal asks nothing; a person's retry does.
 	s.partner.AnswerWith(http.StatusOK, "")
 	s.Exec(`INSERT INTO outbox (work, subject_id) VALUES ('invoicing', $1)`, order.ID)
+	s.awaitNumber(0, `SELECT count(*) FROM outbox WHERE work = 'invoicing'`)
+	if len(s.partner.Calls()) != 1 {
+		t.Error("the partner was asked again by nobody")
+	}
+	s.Must(s.Support.Act(t.Context(), s.As("support"), support.Target{OrderID: order.ID, Version: 1}, support.Command{Action: support.Retry}))
 	s.await(order, model.StatusReady)
 	if runs := s.partner.Calls(); runs[0].IdempotencyKey == runs[1].IdempotencyKey {
 		t.Error("the partner would replay its refusal")

@@ -158,3 +158,16 @@ func (s *site) awaitStopped(victim *testenv.Process, signal syscall.Signal) {
 	_, err := syscall.Wait4(int(pid), nil, syscall.WUNTRACED, nil)
 	s.Must(err)
 }
+
+func TestAPausedWebProcessLosesItsLocks(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	victim := s.serve(nil, "web")
+	// A connection in its name, left in mid-transaction.
+	release := s.Hold(`SELECT set_config('application_name', (SELECT name FROM processes), true) FROM stock FOR NO KEY UPDATE`)
+	defer release()
+	victim.Signal(syscall.SIGSTOP)
+	s.start(allRoles)
+	s.awaitNumber(1, `SELECT count(lost_at) FROM processes`)
+	s.await(s.place(), model.StatusReady)
+}

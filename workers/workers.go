@@ -3,7 +3,6 @@
 package workers
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -67,20 +66,19 @@ func Start(ctx context.Context, options Options) (_ *Workers, err error) {
 	}()
 
 	consumers := slices.DeleteFunc(w.consumers(), func(c *consumer) bool { return !slices.Contains(w.Roles, c.role) })
-	duties := monitor.Duties{Deadline: w.Deadline, Heartbeat: cmp.Or(w.Heartbeat, monitor.DefaultHeartbeat)}
+	duties := monitor.Duties{Deadline: w.Deadline, Heartbeat: w.Heartbeat}
 	for _, c := range consumers {
 		if duties.Works = append(duties.Works, c.work); c.callsOutside {
 			duties.Calls = append(duties.Calls, c.work)
 		}
 	}
-	if len(consumers) > 0 {
-		leave, err := w.Store.Monitor.Attend(ctx, duties)
-		if err != nil {
-			return nil, err
-		}
-		w.leave = leave
-		w.every(time.Second, "storing stage timings", w.Store.Monitor.StoreRuns)
+	// Even a process with only the web role attends: paused, it could hold the locks of orders and stock.
+	leave, err := w.Store.Monitor.Attend(ctx, duties)
+	if err != nil {
+		return nil, err
 	}
+	w.leave = leave
+	w.every(time.Second, "storing stage timings", w.Store.Monitor.StoreRuns)
 	for _, c := range consumers {
 		if err := w.serve(c); err != nil {
 			return nil, fmt.Errorf("%s worker: %w", c.work, err)

@@ -57,7 +57,7 @@ func (c *importCommand) apply(ctx context.Context, s *settings) (result imports.
 		return result, err
 	}
 	defer file.Close()
-	err = s.withInstallation(ctx, needs{purpose: store.ForEither, bus: true}, func(i installation) (err error) {
+	err = s.withInstallation(ctx, needs{purpose: store.ForEither, bus: true, watched: true}, func(i installation) (err error) {
 		result, err = i.store.Imports.Run(ctx, model.System, imports.Request{
 			Kind: c.Kind, Name: filepath.Base(c.File), File: file, DryRun: c.DryRun,
 			Explain: func(reason *model.Error) string { return strings.Join(explain(ctx, reason), " ") },

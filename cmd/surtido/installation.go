@@ -8,6 +8,7 @@ import (
 	"surtido/internal/private"
 	"surtido/migrations"
 	"surtido/store"
+	"surtido/store/monitor"
 )
 
 // installation is what a command works on: a migrated database and the servers behind it.
@@ -20,6 +21,8 @@ type installation struct {
 type needs struct {
 	purpose store.Purpose
 	bus     bool
+	// watched has monitors free the locks of this command if it is suspended.
+	watched bool
 }
 
 // withInstallation starts or joins the servers, migrates, runs work, and leaves.
@@ -51,6 +54,13 @@ func (s *settings) withInstallation(ctx context.Context, n needs, work func(inst
 		}
 		defer i.bus.Close()
 		opened.SetBus(i.bus)
+	}
+	if n.watched {
+		leave, err := opened.Monitor.Attend(ctx, monitor.Duties{})
+		if err != nil {
+			return err
+		}
+		defer leave()
 	}
 	return work(i)
 }

@@ -15,6 +15,7 @@ import (
 // How long an order waits before its clearance is read again, unless Recheck comes first.
 const (
 	verdictWait = 500 * time.Millisecond
+	overdueWait = 5 * time.Second
 	heldWait    = 30 * time.Second
 )
 
@@ -47,11 +48,11 @@ func RecheckHeld(ctx context.Context, d *db.DB) error {
 // The chain takes milliseconds, so it could otherwise outrun the detector.
 func release(ctx context.Context, tx *db.Tx, log *orderlog.Log, orders []*model.Order, wait time.Duration) error {
 	type clearance struct {
-		Proper bool
+		Proper *bool // nil: not judged yet
 		Trust  string
 	}
 	clearances, err := db.All[clearance](ctx, tx, `
-		SELECT o.session_id = 0 OR coalesce((SELECT proper FROM verdicts WHERE journal_id = o.journal_id), false),
+		SELECT o.session_id = 0 OR (SELECT proper FROM verdicts WHERE journal_id = o.journal_id),
 			coalesce((SELECT trust FROM sessions WHERE id = o.session_id), 'trusted')
 		FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY o (journal_id, session_id, position) ORDER BY position`,
 		db.Column(orders, func(o *model.Order) int64 { return o.JournalID }),
@@ -59,10 +60,10 @@ func release(ctx context.Context, tx *db.Tx, log *orderlog.Log, orders []*model.
 	if err != nil {
 		return err
 	}
-	var ready, held, waiting []*model.Order
+	var ready, held, overdue, waiting []*model.Order
 	for i, order := range orders {
 		switch c := clearances[i]; {
-		case c.Proper && c.Trust == "trusted":
+		case c.Proper != nil && *c.Proper && c.Trust == "trusted":
 			ready = append(ready, order)
 			log.Add(order, model.Event{Kind: model.EventReady})
 		case c.Trust == "flagged":
@@ -70,6 +71,8 @@ func release(ctx context.Context, tx *db.Tx, log *orderlog.Log, orders []*model.
 			if order.State.Status != model.StatusInReview {
 				log.Add(order, model.Event{Kind: model.EventHeld})
 			}
+		case order.Escalated || c.Proper != nil && !*c.Proper:
+			overdue = append(overdue, order)
 		default:
 			waiting = append(waiting, order)
 		}
@@ -77,6 +80,7 @@ func release(ctx context.Context, tx *db.Tx, log *orderlog.Log, orders []*model.
 	closeItems(tx, inbox.Recovered, 0, slices.Concat(ready, held))
 	outbox.Add(tx, model.WorkOrderReady, orderlog.IDs(ready)...)
 	outbox.Schedule(tx, model.WorkRelease, heldWait, orderlog.IDs(held)...)
+	outbox.Schedule(tx, model.WorkRelease, overdueWait, orderlog.IDs(overdue)...)
 	outbox.Schedule(tx, model.WorkRelease, wait, orderlog.IDs(waiting)...)
 	return nil
 }

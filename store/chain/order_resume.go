@@ -61,6 +61,16 @@ func FinishByHand(ctx context.Context, tx *db.Tx, order *model.Order, actorID in
 			return &model.Error{Kind: model.KindConflict, Key: key}
 		}
 	}
+	// If the stage has a partner, it has done its part without being asked, and must still hear of a cancellation.
+	_, partner, err := db.Value[bool](ctx, tx, `SELECT true FROM processes WHERE $1 = ANY (calls) LIMIT 1`, stage.Work())
+	if err != nil {
+		return err
+	}
+	if partner {
+		var log orderlog.Log
+		noteAsking(&log, order, stage)
+		log.Write(tx)
+	}
 	outbox.Withdraw(tx, stage.Work(), order.ID)
 	return finish(ctx, tx, stage, []int64{order.ID}, map[int64]string{order.ID: reference}, actorID)
 }

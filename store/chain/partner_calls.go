@@ -41,7 +41,7 @@ func (c *Chain) ClaimRuns(ctx context.Context, stage model.Stage, limit int) (ca
 		var log orderlog.Log
 		for _, claim := range claims {
 			switch order := find(orders, claim.Subject); {
-			case order == nil:
+			case order == nil || standsRefused(order, stage):
 				outbox.Done(tx, stage.Work(), claim.Subject)
 			case claim.Failures > 0 && slices.Contains(withPerson, order.ID):
 				outbox.Schedule(tx, stage.Work(), claimedWait, order.ID)
@@ -106,6 +106,16 @@ func (c *Chain) settleRefusal(ctx context.Context, tx *db.Tx, stage model.Stage,
 		return nil
 	}
 	return refuse(ctx, tx, order, model.EventDetail{Reason: answer.Reason})
+}
+
+// standsRefused reports a refusal that no person has answered. A resume sent in the same instant doesn't count.
+func standsRefused(order *model.Order, stage model.Stage) (refused bool) {
+	for _, event := range order.Events {
+		if event.Stage == stage && (event.Kind == model.EventRefused || event.Kind == model.EventResumed && event.ActorID != 0) {
+			refused = event.Kind == model.EventRefused
+		}
+	}
+	return refused
 }
 
 // runKey changes only when the partner has refused: until then it may have done the work, and must recognise a repeat.

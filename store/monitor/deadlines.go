@@ -70,7 +70,7 @@ func (m *Monitor) prune(ctx context.Context) error {
 				WHERE row_number > $1 AND at < now() - interval '1 hour'))`, model.DeadlineWindow)
 		tx.Queue(`
 			DELETE FROM processes p WHERE beat_at < now() - interval '10 minutes'
-				AND EXISTS (SELECT FROM processes later WHERE later.id > p.id AND later.works && p.works)`)
+				AND (works = '{}' OR EXISTS (SELECT FROM processes later WHERE later.id > p.id AND later.works && p.works))`)
 		return nil
 	})
 }

@@ -15,13 +15,13 @@ import (
 
 // Timing of the watch on processes and orders.
 const (
-	SweepEvery       = 200 * time.Millisecond
-	DefaultHeartbeat = time.Second
+	SweepEvery = 200 * time.Millisecond
 
-	presenceTimeout = 3 * time.Second
-	resumeWait      = 3 * time.Second
-	handoverWait    = 25 * time.Second
-	quietRetry      = 10 * time.Second
+	defaultHeartbeat = time.Second
+	presenceTimeout  = 3 * time.Second
+	resumeWait       = 3 * time.Second
+	handoverWait     = 25 * time.Second
+	quietRetry       = 10 * time.Second
 	// Time for workers to retake their locks after PostgreSQL, or this monitor, was away.
 	calmWait = 5 * time.Second
 	// Time for a worker that said goodbye to be replaced.

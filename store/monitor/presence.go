@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -20,13 +21,14 @@ type Duties struct {
 	Works     []model.Work
 	Calls     []model.Work  // those for which it calls an outside system
 	Deadline  time.Duration // zero: learned
-	Heartbeat time.Duration
+	Heartbeat time.Duration // zero: a second
 }
 
 // Attend shows that this process is alive: by an advisory lock on an idle connection, which a crash frees
 // within milliseconds, and by a heartbeat, which a pause or a lost host stops. It returns once the process
 // is on record; leave says goodbye and hands back its claims.
 func (m *Monitor) Attend(ctx context.Context, duties Duties) (leave func(), err error) {
+	duties.Heartbeat = cmp.Or(duties.Heartbeat, defaultHeartbeat)
 	conn, err := m.enter(ctx, duties)
 	if err != nil {
 		return nil, err
@@ -63,7 +65,7 @@ func (m *Monitor) enter(ctx context.Context, duties Duties) (*pgx.Conn, error) {
 	batch.Queue(`
 		WITH entered AS (
 			INSERT INTO processes (name, host, pid, works, calls, deadline, heartbeat)
-			VALUES ($2, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
+			VALUES ($2, $3, $4, coalesce($5::text[], '{}'), coalesce($6::text[], '{}'), $7, $8)
 			ON CONFLICT (name) DO UPDATE SET beat_at = clock_timestamp(), lost_at = NULL
 			RETURNING id)
 		SELECT pg_advisory_lock($1, id) FROM entered`,

@@ -68,12 +68,13 @@ func (all processes) calling(work, sibling model.Work) bool {
 // locks that no timeout frees, and hands their claims to their peers.
 func (m *Monitor) reap(ctx context.Context, all processes) error {
 	var newly, lately []string
+	var orphaned []model.Work
 	for _, p := range all {
 		if p.Alive() || p.Stopped || p.Name == m.db.Process {
 			continue
 		}
 		if !p.Lost {
-			newly = append(newly, p.Name)
+			newly, orphaned = append(newly, p.Name), append(orphaned, p.Works...)
 		}
 		// A row that the dying connection still locks is skipped, so this is done for a while.
 		if !p.Lost || p.Silent < p.patience()+calmWait {
@@ -88,6 +89,9 @@ func (m *Monitor) reap(ctx context.Context, all processes) error {
 		if _, err := db.Exec(ctx, m.db, `
 			UPDATE processes SET lost_at = now() WHERE id IN (SELECT id FROM processes WHERE name = ANY ($1) FOR UPDATE SKIP LOCKED)`, newly); err != nil {
 			return err
+		}
+		for _, work := range orphaned {
+			m.db.Ring(work)
 		}
 		m.db.Publish(model.TopicChain)
 	}

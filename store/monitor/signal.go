@@ -33,6 +33,12 @@ func (m *Monitor) signal(ctx context.Context, stalls []inbox.Escalation) error {
 		if err != nil {
 			return err
 		}
+		for _, order := range orders {
+			// With no worker to drop it, a cancelled order's row would be found by every sweep.
+			if stage := byOrder[order.ID].Stage; order.State.Status == model.StatusCancelled {
+				outbox.Withdraw(tx, queueOf(stage), order.ID)
+			}
+		}
 		orders = slices.DeleteFunc(orders, func(o *model.Order) bool { return !stillStalled(o, byOrder[o.ID].Stage) })
 		// The timer is the claim on the signal: of two monitors, the second finds it set.
 		timed, err := db.Values[int64](ctx, tx, `
@@ -66,6 +72,13 @@ func (m *Monitor) signal(ctx context.Context, stalls []inbox.Escalation) error {
 	})
 }
 
+func queueOf(stage model.Stage) model.Work {
+	if stage == model.StageHandover {
+		return model.WorkOrderReady
+	}
+	return stage.Work()
+}
+
 func stillStalled(order *model.Order, stage model.Stage) bool {
 	return order.InChain() && order.State.Stage == stage && !order.Escalated
 }
@@ -85,11 +98,7 @@ func (m *Monitor) escalateDue(ctx context.Context) error {
 }
 
 func escalate(ctx context.Context, tx *db.Tx, stage model.Stage, ids []int64) error {
-	work := stage.Work()
-	if stage == model.StageHandover {
-		work = model.WorkOrderReady
-	}
-	lastErrors := map[int64]string{}
+	work, lastErrors := queueOf(stage), map[int64]string{}
 	tx.Each(func(row pgx.CollectableRow) error {
 		var id int64
 		var text string

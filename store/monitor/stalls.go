@@ -76,17 +76,19 @@ func (m *Monitor) busyWorks(ctx context.Context, works []model.Work) (map[model.
 
 func (m *Monitor) inspect(ctx context.Context, q queue, now time.Time) ([]waiting, model.Cause, error) {
 	alive := q.workers.where(Process.Alive)
-	switch {
-	case len(alive.where(Process.late)) > 0:
-		return nil, "", nil // It may be paused. If so it is given up soon, and its orders go to a peer or are signalled.
-	case len(alive) > 0:
+	if len(alive) > 0 && len(alive.where(Process.late)) == 0 {
 		found, err := m.stuck(ctx, q, now)
 		return found, model.CauseOrderStuck, err
+	}
+	// Whoever serves the queue next gets a whole deadline.
+	delete(m.watch.fronts, q.work)
+	switch {
+	case len(alive) > 0:
+		return nil, "", nil // One may be paused. If so it is given up soon, and its orders go to a peer or are signalled.
 	case len(q.workers.where(func(p Process) bool { return p.Stopped && p.Silent < restartWait })) > 0 && !q.lastCrashed(),
 		!m.watch.seenUp[q.work] && now.Sub(m.watch.startedAt) < calmWait:
 		return nil, "", nil // It is being restarted, or everything is still starting.
 	}
-	delete(m.watch.fronts, q.work)
 	if q.stage == model.StageHandover {
 		now = now.Add(-handoverWait)
 	}
@@ -112,12 +114,19 @@ func (m *Monitor) stuck(ctx context.Context, q queue, now time.Time) ([]waiting,
 	if err != nil || now.Sub(m.watch.returnedAt) < deadline {
 		return nil, err
 	}
-	var found, front []waiting
+	type fronting struct {
+		waiting
+		Unattended bool
+	}
+	var found []waiting
+	var front []fronting
 	if err := m.db.Transact(ctx, func(tx *db.Tx) error {
 		db.Collect(tx, &found, `SELECT order_id, coalesce(failing_since, claimed_at) `+ofQueue+`
 			AND (claimed_by IS NOT NULL OR failing_since IS NOT NULL) AND coalesce(failing_since, claimed_at) < $3 LIMIT $4`,
 			q.stage, q.work, now.Add(-deadline), maxSignals)
-		db.Collect(tx, &front, `SELECT order_id, queued_at `+ofQueue+` AND due_at <= $3 AND claimed_by IS NULL AND failing_since IS NULL
+		// Orders already signalled count as the front too: after an outage, new ones wait their turn behind them.
+		db.Collect(tx, &front, `SELECT order_id, queued_at, failing_since IS NULL AND `+unattended+`
+			FROM (SELECT *, subject_id AS order_id FROM outbox) o WHERE work = $2 AND due_at <= $3 AND claimed_by IS NULL
 			ORDER BY due_at LIMIT $4`, q.stage, q.work, now, outbox.MaxSet)
 		return nil
 	}); err != nil {
@@ -134,7 +143,9 @@ func (m *Monitor) stuck(ctx context.Context, q queue, now time.Time) ([]waiting,
 			since = now
 		}
 		if after[order.OrderID] = since; now.Sub(since) > deadline {
-			found, standing = append(found, order), standing+1
+			if standing++; order.Unattended {
+				found = append(found, order.waiting)
+			}
 		}
 	}
 	m.watch.fronts[q.work] = after

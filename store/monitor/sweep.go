@@ -42,6 +42,11 @@ func (m *Monitor) Sweep(ctx context.Context) error {
 	w, now, began := &m.watch, at.Now, time.Now()
 	if w.startedAt.IsZero() {
 		w.startedAt, w.prunedAt, w.seenUp, w.fronts = now, now, map[model.Work]bool{}, map[model.Work]map[int64]time.Time{}
+		// Processes that outlived the last PostgreSQL may still be retaking their locks.
+		if w.returnedAt, _, err = db.Value[time.Time](ctx, m.db,
+			`SELECT $1::timestamptz FROM processes WHERE started_at < $1 AND stopped_at IS NULL AND lost_at IS NULL LIMIT 1`, at.ServerAt); err != nil {
+			return err
+		}
 	} else if now.Sub(w.sweptAt) > blindAfter || !at.ServerAt.Equal(w.serverAt) {
 		w.returnedAt = now
 	}
@@ -87,11 +92,12 @@ func (m *Monitor) audit(ctx context.Context, now time.Time) (stalls []inbox.Esca
 				stage, model.CauseOrderStuck, maxSignals)
 		}
 		if now.Sub(m.watch.returnedAt) > handoverWait {
-			// An improper order is the reaction's, and security has its alert.
+			// An order whose reversal is still open is security's, and they have its alert.
 			db.Collect(tx, &stalls, `
 				SELECT order_id, stage, $2::text, '', `+since+` FROM order_states o WHERE status = 'preparing' AND stage = $1
 					AND `+since+` < $4 AND `+unattended+`
-					AND (SELECT proper FROM orders JOIN verdicts USING (journal_id) WHERE id = o.order_id) IS NOT false LIMIT $3`,
+					AND (SELECT reversed_at IS NULL AND closed_at IS NULL FROM orders JOIN reactions USING (journal_id) WHERE id = o.order_id) IS NOT true
+					LIMIT $3`,
 				model.StageHandover, model.CauseHandoverStuck, maxSignals, now.Add(-handoverWait))
 		}
 		type staleItem struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"surtido/internal/testenv"
 	"surtido/store/model"
 	"surtido/store/orders"
 	"surtido/store/storetest"
@@ -142,11 +143,15 @@ func TestContendedWarehouseDelaysNoOther(t *testing.T) {
 	release := c.Hold(`SELECT FROM stock WHERE warehouse_id = (SELECT id FROM warehouses WHERE key = 'LIM') FOR UPDATE`)
 	blocked := make(chan []error)
 	go func() {
-		_, failures := atOnce(4, func(i int) (*model.Order, error) {
+		_, failures := atOnce(30, func(i int) (*model.Order, error) {
 			return c.Orders.Place(t.Context(), manager, fmt.Sprint("lim", i), request("T1", units("A", 1)))
 		})
 		blocked <- failures
 	}()
+	// More of them than there are connections are now waiting, each alone. If they held one, they would time out before these got theirs.
+	testenv.Eventually(t, "the writers wait", func() bool {
+		return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 4
+	})
 	_, failures := atOnce(20, func(i int) (*model.Order, error) {
 		return c.Orders.Place(t.Context(), manager, fmt.Sprint("bog", i), request("T3", units("A", 1)))
 	})

@@ -16,8 +16,9 @@ const (
 	setsInFlight = 2
 	maxWaiting   = 4096
 	// A set gives up on a lock this soon, so that one contended write can't hold up the others.
-	setLockWait = 250 * time.Millisecond
-	setTimeout  = 30 * time.Second
+	setLockWait  = 250 * time.Millisecond
+	contendedFor = 10 * time.Second
+	setTimeout   = 30 * time.Second
 )
 
 // queue holds the writes that wait for a set.

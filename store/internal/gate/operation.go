@@ -5,7 +5,9 @@ package gate
 import (
 	"context"
 	"encoding/json"
+	"math/rand/v2"
 	"sync"
+	"time"
 
 	"surtido/store/internal/db"
 	"surtido/store/model"
@@ -106,11 +108,28 @@ func (op *Operation[In, Out]) DoAll(ctx context.Context, d *db.DB, writes ...*Wr
 	for len(writes) > 0 {
 		set := writes[:setLength(writes)]
 		writes = writes[len(set):]
-		if err := op.run(ctx, d, set, runMode{}); err == nil || len(set) == 1 {
+		if len(set) > 1 && op.run(ctx, d, set, runMode{lockWait: setLockWait}) == nil {
 			continue
 		}
 		for i := range set {
-			_ = op.run(ctx, d, set[i:i+1], runMode{}) // The write keeps the error.
+			op.runAlone(ctx, d, set[i:i+1])
+		}
+	}
+}
+
+// runAlone waits for a contended lock mostly outside its transaction. Writers who queued inside theirs
+// would use up the pool, and one stuck warehouse would stop all the others.
+func (op *Operation[In, Out]) runAlone(ctx context.Context, d *db.DB, write []*Write[In, Out]) {
+	if op.excludes != nil { // It must keep its place in the queue for the fence, or new writes would starve it.
+		_ = op.run(ctx, d, write, runMode{}) // The write keeps the error.
+		return
+	}
+	began := time.Now()
+	for db.IsContended(op.run(ctx, d, write, runMode{lockWait: setLockWait})) && time.Since(began) < contendedFor {
+		select {
+		case <-time.After(rand.N(min(time.Since(began), 2*time.Second))):
+		case <-ctx.Done():
+			return
 		}
 	}
 }

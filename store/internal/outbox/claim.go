@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"surtido/store/internal/db"
@@ -46,6 +47,7 @@ func SettleUntilAccepted(ctx context.Context, d *db.DB, work model.Work, answers
 			if answer.Accepted {
 				accepted = append(accepted, answer.Subject)
 			} else {
+				slog.WarnContext(ctx, "call not accepted; it will be repeated", "type", answer.Type, "id", answer.Key, "reason", answer.Reason)
 				Fail(tx, work, answer.Claim, answer.Reason, Backoff{500 * time.Millisecond, 30 * time.Second})
 			}
 		}
