@@ -63,4 +63,6 @@ CALL make_permanent('reactions');
 CREATE INDEX journal_at ON journal (at);
 CREATE INDEX journal_subject ON journal (upper(split_part(subject, ':', -1)), id);
 CREATE INDEX journal_operation ON journal (operation, id) WHERE operation <> 'order.place';
+CREATE INDEX sessions_opened ON sessions (opened_at);
+CREATE INDEX sessions_tokens ON sessions (id) WHERE token_hash IS NOT NULL;
 CREATE INDEX users_blocked ON users (id) WHERE blocked_at IS NOT NULL;

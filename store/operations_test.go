@@ -31,6 +31,7 @@ func trials(t *testing.T) map[string]trial {
 		stockTrials,
 		catalogTrials,
 		accountTrials,
+		securityTrials,
 	} {
 		maps.Copy(all, area(t))
 	}

@@ -52,9 +52,6 @@ func declareFenced(name string, apply func(context.Context, *db.Tx, *actionWrite
 	return declare(name, apply, inverse).Excluding(func(a action) []int64 { return []int64{a.userID} })
 }
 
-// leavesNothing is the inverse of a write whose only effect is its journal entry.
-var leavesNothing = gate.UndoWith(func(context.Context, *db.Tx, undoing) error { return nil })
-
 // do carries out an action on a target that is the actor's to see.
 func (s *Security) do(ctx context.Context, op *operation, actor model.Actor, target Target, a action) (err error) {
 	a.Note = strings.TrimSpace(a.Note)

@@ -10,7 +10,7 @@ import (
 
 var (
 	acknowledge = declare("security.acknowledge", applyAcknowledgement, gate.UndoWith(undoAcknowledgement))
-	addNote     = declare("security.note", func(context.Context, *db.Tx, *actionWrite) error { return nil }, leavesNothing)
+	addNote     = declare("security.note", func(context.Context, *db.Tx, *actionWrite) error { return nil }, gate.NeedsPerson())
 )
 
 // Acknowledge tells everyone else that the actor is looking into an alert.

@@ -36,7 +36,7 @@ func (s *Security) Case(ctx context.Context, actor model.Actor, target Target, b
 	err = s.db.Snapshot(ctx, func(tx *db.Tx) error {
 		sessions := db.Where{Args: []any{target.AlertID, target.SessionID}}
 		sessions.And(sessionsOf)
-		if c.Sessions, err = readPage[Session](ctx, tx, selectSessions, sessions, pageSize); err != nil {
+		if c.Sessions, err = readPage[Session](ctx, tx, allSessions, sessions, pageSize); err != nil {
 			return err
 		}
 		if c.Held, _, err = db.Value[int](ctx, tx, `

@@ -83,6 +83,40 @@ func TestIntruderCancelsTheOrdersEvenThoseOfThatInstant(t *testing.T) {
 	f.Place(owner, "T1", units("A", 1))
 }
 
+func TestApprovingADeviceReplacesTheVendorsAndReleasesNothing(t *testing.T) {
+	f := open(t)
+	session, alert := f.flagged()
+	guard, target := f.As("security"), security.Target{AlertID: alert}
+	f.Exec(`INSERT INTO devices (user_id, fingerprint, label, origin) VALUES ($1, 'old', '', 'code')`, session.ID)
+	f.wantRefusal(f.Security.ApproveDevice(t.Context(), guard, target), model.KindConflict) // It proved no key.
+
+	f.Exec(`UPDATE sessions SET device = 'new' WHERE id = $1`, session.SessionID)
+	f.Must(f.Security.ApproveDevice(t.Context(), guard, target))
+	f.wantRefusal(f.Security.ApproveDevice(t.Context(), guard, target), model.KindConflict)
+	devices, err := f.Security.Devices(t.Context(), guard, security.Filter{})
+	if f.Must(err); len(devices.Items) != 1 || devices.Items[0].Fingerprint != "new" {
+		t.Errorf("the devices are %+v", devices.Items)
+	}
+	f.want(1, `SELECT count(*) FROM sessions WHERE trust = 'flagged'`)
+}
+
+func TestLiveSessionsIncludeOldTokensAndLeaveOutWhatHasEnded(t *testing.T) {
+	f := open(t)
+	_, err := f.Accounts.CreateToken(t.Context(), model.System, "viewer", "ERP")
+	f.Must(err)
+	f.As("manager")
+	f.Exec(`UPDATE sessions SET opened_at = opened_at - interval '1 year', expires_at = expires_at - interval '1 year'`)
+	f.Must(f.Accounts.SignOut(t.Context(), f.As("vendor")))
+	guard := f.As("security")
+	for past, want := range map[bool][]string{false: {"security", "viewer"}, true: {"security", "vendor", "manager", "viewer"}} {
+		page, err := f.Security.Sessions(t.Context(), guard, security.Filter{Past: past})
+		f.Must(err)
+		if got := db.Column(page.Items, func(s security.Session) string { return s.Login }); !slices.Equal(got, want) {
+			t.Errorf("with past=%t, the sessions are of %v", past, got)
+		}
+	}
+}
+
 func TestBlockAndUndoReversesOneSessionAlone(t *testing.T) {
 	f := open(t)
 	earlier, session, guard := f.As("admin"), f.As("admin"), f.As("security")
@@ -166,6 +200,8 @@ func TestTheConsoleNeedsItsPermissionAndStaysInOneCountry(t *testing.T) {
 	}
 
 	f.Must(s.Block(ctx, model.System, security.Target{Login: "vendor"}, ""))
+	f.Exec(`INSERT INTO devices (user_id, fingerprint, label, origin) VALUES ($1, 'key', '', 'code')`, session.ID)
+	f.Exec(`INSERT INTO sign_in_failures (user_id, reason) VALUES ($1, 'wrong_password'), (NULL, 'unknown_login')`, session.ID)
 	vendor := security.Filter{Login: "vendor", Past: true}
 	for login, want := range map[string]int{"admin": 1, "security": 0, "manager": 0} {
 		actor := f.As(login)
@@ -174,10 +210,12 @@ func TestTheConsoleNeedsItsPermissionAndStaysInOneCountry(t *testing.T) {
 		blocked, err3 := s.BlockedUsers(ctx, actor, security.Filter{})
 		journal, err4 := s.Journal(ctx, actor, security.JournalQuery{})
 		overview, err5 := s.Overview(ctx, actor)
-		if err := errors.Join(err1, err2, err3, err4, err5); (err != nil) != (login == "manager") {
+		devices, err6 := s.Devices(ctx, actor, security.Filter{})
+		failures, err7 := s.FailedSignIns(ctx, actor, security.Filter{})
+		if err := errors.Join(err1, err2, err3, err4, err5, err6, err7); (err != nil) != (login == "manager") {
 			t.Errorf("%s got %v", login, err)
 		}
-		for i, got := range []int{len(raised.Items), len(sessions.Items), len(blocked.Items), len(journal.Items), overview.Open} {
+		for i, got := range []int{len(raised.Items), len(sessions.Items), len(blocked.Items), len(journal.Items), overview.Open, len(devices.Items), len(failures.Items)} {
 			if got != want {
 				t.Errorf("list %d shows %s %d items, want %d", i, login, got, want)
 			}

@@ -20,12 +20,14 @@ type User struct {
 	ID      int64
 	Login   string
 	Name    string
+	Phone   string
 	Role    model.Role
 	Blocked bool
 }
 
 // userColumns reads a User from users u, which may be missing.
-const userColumns = `coalesce(u.id, 0), coalesce(u.login, ''), coalesce(u.name, ''), coalesce(u.role, ''), u.blocked_at IS NOT NULL`
+const userColumns = `coalesce(u.id, 0), coalesce(u.login, ''), coalesce(u.name, ''), coalesce(u.phone, ''),
+	coalesce(u.role, ''), u.blocked_at IS NOT NULL`
 
 // Filter narrows a list. Zero values choose all.
 type Filter struct {

@@ -224,6 +224,33 @@ func TestAFrozenWriteCannotHoldOffTheBlockNorDelayTheDetector(t *testing.T) {
 	f.want(1, blockedNow)
 }
 
+func TestEndingAHolderOfTheFenceSparesTheHonestWritesInItsTransaction(t *testing.T) {
+	f := open(t)
+	honest, culprit := f.As("other"), f.demoted("admin")
+	f.adjust(culprit, "A", -1)
+	f.Exec(fmt.Sprintf(`
+		CREATE FUNCTION hang() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); RETURN NEW; END';
+		CREATE TRIGGER hang BEFORE INSERT ON journal FOR EACH ROW WHEN (NEW.actor_id = %d) EXECUTE FUNCTION hang()`, culprit.ID))
+
+	var writers sync.WaitGroup
+	for i := range 40 {
+		writers.Go(func() {
+			if i%10 == 5 {
+				_ = f.tryPlace(culprit, "T2", units("B", 1))
+			} else if err := f.tryPlace(honest, "T2", units("B", 1)); err != nil {
+				t.Errorf("an honest order failed: %v", err)
+			}
+		})
+	}
+	testenv.Eventually(t, "a write hangs", func() bool {
+		return f.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`) > 0
+	})
+	f.react()
+	writers.Wait()
+	f.want(1, blockedNow)
+	f.wantLevel("B", 100, 36)
+}
+
 func TestAReversalThatCannotBeDoneIsPendingUntilItCan(t *testing.T) {
 	f := open(t)
 	id := f.adjust(f.demoted("warehouse"), "A", 50)

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	retryReversal = declare("security.retry_reversal", applyRetry, leavesNothing)
+	retryReversal = declare("security.retry_reversal", applyRetry, gate.NeedsPerson())
 	closeReversal = declare("security.close_reversal", applyClosing, gate.UndoWith(undoClosing))
 )
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"surtido/store/accounts"
 	"surtido/store/model"
 )
 
@@ -27,7 +28,8 @@ const (
 	selectSessions = `
 		SELECT s.id, ` + userColumns + `, s.token_hash IS NOT NULL, ` + isLive + `, ` + isApprovable + `,
 			s.trust, s.label, s.device, coalesce(host(s.address), ''), s.opened_at
-		FROM sessions s JOIN users u ON u.id = s.user_id`
+		FROM users u JOIN `
+	allSessions = selectSessions + `sessions s ON s.user_id = u.id`
 )
 
 // Sessions lists the sessions and tokens that the actor may see.
@@ -36,10 +38,15 @@ func (s *Security) Sessions(ctx context.Context, actor model.Actor, filter Filte
 	if err != nil {
 		return Page[Session]{}, err
 	}
-	if !filter.Past {
-		where.And(isLive)
+	if filter.Past {
+		return readPage[Session](ctx, s.db, allSessions, where, pageSize)
 	}
-	return readPage[Session](ctx, s.db, selectSessions, where, pageSize)
+	// Only tokens outlive a sign-in's life, so the last page needn't walk years of ended sessions.
+	where.And(isLive)
+	return readPage[Session](ctx, s.db, selectSessions+`(
+		SELECT * FROM sessions WHERE token_hash IS NULL AND id > coalesce((
+			SELECT id FROM sessions WHERE opened_at < now() - `+where.Arg(accounts.FieldSessionLife+time.Hour)+`::interval ORDER BY opened_at DESC LIMIT 1), 0)
+		UNION ALL SELECT * FROM sessions WHERE token_hash IS NOT NULL) s ON s.user_id = u.id`, where, pageSize)
 }
 
 // BlockedUser is a user who can't sign in until security says so.

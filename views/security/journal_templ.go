@@ -59,7 +59,7 @@ func journalFilters(operations []string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Input(ui.Field{Name: "subject", Label: messages.T(ctx, "security.column.subject"), Value: asked(ctx, "subject"), Attrs: templ.Attributes{"placeholder": "P-000042, LIM/A1"}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Input(ui.Field{Name: "subject", Label: messages.T(ctx, "security.column.subject"), Value: asked(ctx, "subject"), Attrs: templ.Attributes{"placeholder": "P-000042"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
