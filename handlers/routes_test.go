@@ -28,6 +28,8 @@ var holders = map[model.Permission]string{
 	model.ReadStock:         "vendor shopkeeper viewer warehouse support manager",
 	model.WriteOrders:       "vendor shopkeeper manager",
 	model.WriteStock:        "warehouse",
+	model.ReadWarehouse:     "viewer warehouse support manager",
+	model.ShipOrders:        "warehouse",
 	model.WriteCatalog:      "manager",
 	model.UseFiles:          "viewer warehouse support manager",
 	model.WorkInbox:         "support",

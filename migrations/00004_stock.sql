@@ -9,6 +9,7 @@ CREATE TABLE stock_movements (
     kind         text NOT NULL,
     on_hand      bigint NOT NULL, -- the change
     reserved     bigint NOT NULL, -- the change
+    unshipped    bigint NOT NULL DEFAULT 0, -- the change
     order_id     bigint,
     journal_id   bigint, -- null: made by a stage
     note         text NOT NULL,
@@ -23,6 +24,7 @@ CREATE TABLE stock (
     product_id   bigint NOT NULL REFERENCES products,
     on_hand      bigint NOT NULL DEFAULT 0,
     reserved     bigint NOT NULL DEFAULT 0,
+    unshipped    bigint NOT NULL DEFAULT 0, -- deducted from on_hand, but still in the building
     PRIMARY KEY (warehouse_id, product_id),
     CONSTRAINT stock_never_oversold CHECK (reserved BETWEEN 0 AND on_hand)
 ) WITH (fillfactor = 80);

@@ -60,7 +60,7 @@ CALL make_append_only('order_events');
 -- A projection of order_events. Its row is also the order's lock.
 CREATE TABLE order_states (
     order_id bigint PRIMARY KEY,
-    status   text NOT NULL CHECK (status IN ('preparing', 'in_review', 'ready', 'shipped', 'delivered', 'cancelled')),
+    status   text NOT NULL CHECK (status IN ('preparing', 'in_review', 'ready', 'shipped', 'delivered', 'returned', 'cancelled')),
     stage    text NOT NULL CHECK (stage IN ('invoicing', 'stock', 'dispatch', 'handover')) -- the first one not finished
 ) WITH (fillfactor = 80);
 CREATE INDEX order_states_status ON order_states (status, order_id);

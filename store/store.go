@@ -18,6 +18,7 @@ import (
 	"surtido/store/monitor"
 	"surtido/store/orders"
 	"surtido/store/security"
+	"surtido/store/shipping"
 	"surtido/store/stock"
 	"surtido/store/support"
 )
@@ -43,6 +44,7 @@ type Store struct {
 	Catalog      *catalog.Catalog
 	Stock        *stock.Stock
 	Orders       *orders.Orders
+	Shipping     *shipping.Shipping
 	Imports      *imports.Imports
 	Chain        *chain.Chain
 	Monitor      *monitor.Monitor
@@ -85,7 +87,8 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Integrity = integrity.New(s.main)
 	s.Support = support.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
-	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock)
+	s.Shipping = shipping.New(s.main)
+	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock, s.Shipping)
 	s.Security = security.New(s.security, s.reaction, Operations())
 	s.Chain = chain.New(s.chain, s.Installation.ID, s.Monitor.NoteRun)
 	return s, nil
@@ -99,6 +102,7 @@ func Operations() []gate.Declaration {
 		stock.Operations(),
 		support.Operations(),
 		orders.Operations(),
+		shipping.Operations(),
 		security.Operations(),
 	)
 }

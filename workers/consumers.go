@@ -26,11 +26,14 @@ func (w *Workers) consumers() []*consumer {
 	for _, stage := range model.Stages {
 		all = append(all, w.stageConsumers(stage)...)
 	}
-	// With no receiver, ready orders stay queued for the day that there is one.
+	// With no receiver, ready orders stay queued for the day that there is one, or until they ship.
 	if send := w.webhooks.to(w.LogisticsURL); w.LogisticsURL != "" {
 		all = append(all,
 			w.call("outbound", model.WorkOrderReady, receiverCalls, s.Chain.ClaimHandovers, send, s.Chain.SettleHandovers),
+			w.call("outbound", model.WorkLateOffer, receiverCalls, s.Chain.ClaimLateOffers, send, s.Chain.SettleLateOffers),
 			w.call("outbound", model.WorkOrderCancelled, receiverCalls, s.Chain.ClaimCancellations, send, s.Chain.SettleCancellations))
+	} else {
+		all = append(all, consume("outbound", model.WorkLateOffer, s.Chain.DiscardLateOffers))
 	}
 	if w.AlertURL != "" {
 		all = append(all, w.call("outbound", model.WorkNotice, receiverCalls, s.Notices.Claim, w.webhooks.to(w.AlertURL), s.Notices.Settle))

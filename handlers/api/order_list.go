@@ -20,7 +20,7 @@ var listOrders = huma.Operation{
 type orderQuery struct {
 	Shop      string       `query:"shop" doc:"A shop's code."`
 	Warehouse string       `query:"warehouse" doc:"A warehouse's code."`
-	Status    model.Status `query:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
+	Status    model.Status `query:"status" enum:"preparing,in_review,ready,shipped,delivered,returned,cancelled"`
 	Number    string       `query:"number" doc:"An order's number or reference, or the number of one of its documents."`
 	After     string       `query:"after" doc:"The previous page's next."`
 	Limit     int          `query:"limit" minimum:"1" maximum:"200" default:"50"`

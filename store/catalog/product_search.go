@@ -46,7 +46,7 @@ func (c *Catalog) Products(ctx context.Context, actor model.Actor, query Product
 		return Page[Product]{}, err
 	}
 	var where db.Where
-	clauses, size := query.clauses(&where)
+	clauses, size := query.Clauses(&where)
 	products, err := db.All[Product](ctx, c.db, `SELECT `+productColumns+` FROM products p `+clauses, where.Args...)
 	return newPage(products, size, func(p Product) string { return p.SKU }), err
 }
@@ -58,7 +58,7 @@ func (c *Catalog) Offers(ctx context.Context, actor model.Actor, shopCode string
 		return Page[Offer]{}, err
 	}
 	where := db.Where{Args: []any{shop.Country, shop.Currency(), shop.WarehouseID}}
-	clauses, size := query.clauses(&where)
+	clauses, size := query.Clauses(&where)
 	offers, err := db.All[Offer](ctx, c.db, `
 		SELECT `+productColumns+`, pr.price, $2::text,
 			coalesce(pr.tax_rate, (SELECT tax_rate FROM countries WHERE code = $1)),
@@ -77,8 +77,8 @@ func (c *Catalog) Categories(ctx context.Context, actor model.Actor, country str
 		WHERE p.category <> '' GROUP BY p.category ORDER BY search_form(p.category)`, model.CodeKey(country))
 }
 
-// clauses gives the WHERE, ORDER BY and LIMIT of a query of products p.
-func (q ProductQuery) clauses(where *db.Where) (sql string, size int) {
+// Clauses gives the WHERE, ORDER BY and LIMIT of a query of products p.
+func (q ProductQuery) Clauses(where *db.Where) (sql string, size int) {
 	order := "p.search, p.id"
 	if words := searchWords(q.Text); len(words) > 0 {
 		containsAll(where, "p.search", words)

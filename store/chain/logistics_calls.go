@@ -19,7 +19,11 @@ type OrderCall struct {
 
 // ClaimHandovers takes in hand ready orders that logistics hasn't accepted. A cancelled one is never offered again.
 func (c *Chain) ClaimHandovers(ctx context.Context, limit int) (calls []model.Call, more bool, err error) {
-	return outbox.Claim(ctx, c.db, model.WorkOrderReady, limit, func(ctx context.Context, tx *db.Tx, claims []model.Claim) (calls []model.Call, _ error) {
+	return c.claimOffers(ctx, model.WorkOrderReady, limit)
+}
+
+func (c *Chain) claimOffers(ctx context.Context, work model.Work, limit int) (calls []model.Call, more bool, err error) {
+	return outbox.Claim(ctx, c.db, work, limit, func(ctx context.Context, tx *db.Tx, claims []model.Claim) (calls []model.Call, _ error) {
 		orders, err := orderlog.Lock(ctx, tx, orderlog.Whole, outbox.Subjects(claims)...)
 		if err != nil {
 			return nil, err
@@ -27,8 +31,8 @@ func (c *Chain) ClaimHandovers(ctx context.Context, limit int) (calls []model.Ca
 		var log orderlog.Log
 		for _, claim := range claims {
 			order := find(orders, claim.Subject)
-			if !order.AwaitsLogistics() {
-				outbox.Done(tx, model.WorkOrderReady, order.ID)
+			if !order.OwedToLogistics() || order.PendingWork() != work {
+				outbox.Done(tx, work, order.ID)
 				continue
 			}
 			noteAsking(&log, order, model.StageHandover)
@@ -41,9 +45,13 @@ func (c *Chain) ClaimHandovers(ctx context.Context, limit int) (calls []model.Ca
 
 // SettleHandovers records the answers of logistics.
 func (c *Chain) SettleHandovers(ctx context.Context, answers []model.Answer) error {
-	return outbox.SettleUntilAccepted(ctx, c.db, model.WorkOrderReady, answers, func(ctx context.Context, tx *db.Tx, ids []int64) error {
+	return c.settleOffers(ctx, model.WorkOrderReady, answers)
+}
+
+func (c *Chain) settleOffers(ctx context.Context, work model.Work, answers []model.Answer) error {
+	return outbox.SettleUntilAccepted(ctx, c.db, work, answers, func(ctx context.Context, tx *db.Tx, ids []int64) error {
 		orders, err := orderlog.Lock(ctx, tx, orderlog.History, ids...)
-		accept(tx, slices.DeleteFunc(orders, func(o *model.Order) bool { return !o.AwaitsLogistics() }), 0, "")
+		accept(tx, slices.DeleteFunc(orders, func(o *model.Order) bool { return !o.OwedToLogistics() }), 0, "")
 		return err
 	})
 }
@@ -65,8 +73,8 @@ func (c *Chain) ClaimCancellations(ctx context.Context, limit int) (calls []mode
 	return outbox.Claim(ctx, c.db, model.WorkOrderCancelled, limit, func(ctx context.Context, tx *db.Tx, claims []model.Claim) (calls []model.Call, _ error) {
 		var beingOffered []int64
 		db.CollectValues(tx, &beingOffered, `
-			SELECT subject_id FROM outbox WHERE work = $1 AND subject_id = ANY ($2) AND claimed_by IS NOT NULL`,
-			model.WorkOrderReady, outbox.Subjects(claims))
+			SELECT subject_id FROM outbox WHERE work = ANY ($1) AND subject_id = ANY ($2) AND claimed_by IS NOT NULL`,
+			OfferWorks, outbox.Subjects(claims))
 		orders, err := orderlog.Read(ctx, tx, orderlog.Whole, outbox.Subjects(claims)...)
 		if err != nil {
 			return nil, err

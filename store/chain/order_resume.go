@@ -42,12 +42,7 @@ func FinishByHand(ctx context.Context, tx *db.Tx, order *model.Order, actorID in
 	case !order.InChain():
 		return model.Conflict("chain.nothing_pending", "Number", order.Number())
 	case order.AwaitsLogistics():
-		// Logistics has it, so it must hear of a cancellation.
-		var log orderlog.Log
-		noteAsking(&log, order, stage)
-		log.Write(tx)
-		accept(tx, []*model.Order{order}, actorID, reference)
-		outbox.Withdraw(tx, model.WorkOrderReady, order.ID)
+		AcceptByHand(tx, actorID, reference, order)
 		return nil
 	case stage == model.StageHandover:
 		return model.Conflict("chain.not_cleared", "Number", order.Number())

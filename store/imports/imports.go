@@ -16,6 +16,7 @@ import (
 	"surtido/store/internal/db"
 	"surtido/store/model"
 	"surtido/store/orders"
+	"surtido/store/shipping"
 	"surtido/store/stock"
 )
 
@@ -27,13 +28,14 @@ type Imports struct {
 	catalog      *catalog.Catalog
 	orders       *orders.Orders
 	stock        *stock.Stock
+	shipping     *shipping.Shipping
 
 	turns chan struct{} // to hold an upload in memory
 }
 
 // New makes an Imports.
-func New(d *db.DB, installationID string, a *accounts.Accounts, c *catalog.Catalog, o *orders.Orders, s *stock.Stock) *Imports {
-	return &Imports{db: d, installation: installationID, accounts: a, catalog: c, orders: o, stock: s, turns: make(chan struct{}, 3)}
+func New(d *db.DB, installationID string, a *accounts.Accounts, c *catalog.Catalog, o *orders.Orders, s *stock.Stock, sh *shipping.Shipping) *Imports {
+	return &Imports{db: d, installation: installationID, accounts: a, catalog: c, orders: o, stock: s, shipping: sh, turns: make(chan struct{}, 3)}
 }
 
 // Request is a file to import.
@@ -83,6 +85,9 @@ func (i *Imports) Run(ctx context.Context, actor model.Actor, request Request) (
 		return Result{}, err
 	}
 	if err := cmp.Or(file.Complete(), k.checkMapping(file.Mapping)); err != nil {
+		return Result{}, err
+	}
+	if err := k.checkSize(file); err != nil {
 		return Result{}, err
 	}
 	result := Result{Ignored: file.Ignored(), Rejections: []Explained{}}

@@ -17,12 +17,14 @@ type kind struct {
 	columns    []table.Column
 	// oneOf names optional columns of which the file needs at least one.
 	oneOf []string
+	// limit, if set, refuses a file that is too large for this kind alone. apply refuses it too.
+	limit func(*table.Table) error
 	// apply takes the file's chunks through run.chunk, always the same chunks in the same order.
 	apply  func(context.Context, *run) error
 	export export
 }
 
-var kinds = []kind{warehouseKind, productKind, priceKind, stockKind, userKind, shopKind, orderKind}
+var kinds = []kind{warehouseKind, productKind, priceKind, stockKind, userKind, shopKind, orderKind, returnKind}
 
 // Kinds names the kinds of file, in an order in which an empty installation can import them.
 func Kinds() []string { return db.Column(kinds, func(k kind) string { return k.name }) }
@@ -66,4 +68,11 @@ func (k kind) checkMapping(mapping map[string]int) error {
 		return model.Invalid("import.needs_one_of", "Columns", strings.Join(k.oneOf, ", "))
 	}
 	return nil
+}
+
+func (k kind) checkSize(file *table.Table) error {
+	if k.limit == nil {
+		return nil
+	}
+	return k.limit(file)
 }

@@ -12,21 +12,25 @@ var stockChecks = []check{
 	query("stock equals its movements", `
 		SELECT format('%s in %s', p.sku, w.code)
 		FROM stock s FULL JOIN (
-			SELECT warehouse_id, product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved FROM stock_movements GROUP BY 1, 2
+			SELECT warehouse_id, product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved, sum(unshipped) AS unshipped
+			FROM stock_movements GROUP BY 1, 2
 		) m USING (warehouse_id, product_id)
 		LEFT JOIN products p ON p.id = product_id LEFT JOIN warehouses w ON w.id = warehouse_id
 		WHERE (coalesce(s.on_hand, 0), coalesce(s.reserved, 0)) <> (coalesce(m.on_hand, 0), coalesce(m.reserved, 0))
+			OR coalesce(s.unshipped, 0) <> coalesce(m.unshipped, 0)
 			OR s.reserved NOT BETWEEN 0 AND s.on_hand OR p.id IS NULL OR w.id IS NULL`),
-	query("each order holds exactly its lines: reserved, then deducted, and nothing once cancelled", `
+	query("each order holds exactly its lines: reserved, then deducted, then shipped, and nothing once cancelled", `
 		SELECT DISTINCT 'order ' || coalesce(order_id::text, 'none')
 		FROM (
 			SELECT o.id AS order_id, o.warehouse_id, l.product_id,
 				CASE WHEN t.stage IN ('invoicing', 'stock') THEN 0 ELSE l.units END AS on_hand,
-				CASE WHEN t.stage IN ('invoicing', 'stock') THEN -l.units ELSE 0 END AS reserved
+				CASE WHEN t.stage IN ('invoicing', 'stock') THEN -l.units ELSE 0 END AS reserved,
+				CASE WHEN t.stage IN ('invoicing', 'stock') OR t.status IN ('shipped', 'delivered', 'returned') THEN 0 ELSE -l.units END AS unshipped
 			FROM orders o JOIN order_states t ON t.order_id = o.id JOIN order_lines l ON l.order_id = o.id WHERE t.status <> 'cancelled'
 			UNION ALL
-			SELECT order_id, warehouse_id, product_id, on_hand, reserved FROM stock_movements WHERE order_id IS NOT NULL OR reserved <> 0
-		) owed GROUP BY order_id, warehouse_id, product_id HAVING sum(on_hand) <> 0 OR sum(reserved) <> 0`),
+			SELECT order_id, warehouse_id, product_id, on_hand, reserved, unshipped FROM stock_movements
+			WHERE order_id IS NOT NULL AND kind NOT IN ('returned', 'written_off') OR reserved <> 0 OR unshipped <> 0
+		) owed GROUP BY order_id, warehouse_id, product_id HAVING sum(on_hand) <> 0 OR sum(reserved) <> 0 OR sum(unshipped) <> 0`),
 }
 
 var orderChecks = []check{
@@ -65,11 +69,12 @@ var documentChecks = []check{
 		SELECT 'order ' || order_id FROM order_states t FULL JOIN (
 			SELECT order_id, count(*) FILTER (WHERE kind = 'invoice') AS invoices, count(*) FILTER (WHERE kind = 'dispatch_order') AS dispatches,
 				count(*) FILTER (WHERE kind = 'credit_note') AS credits
-			FROM documents GROUP BY 1) d USING (order_id)
+			FROM documents d WHERE NOT EXISTS (SELECT FROM returns WHERE credit_note = d.number) GROUP BY 1) d USING (order_id)
 		WHERE (coalesce(invoices, 0), coalesce(dispatches, 0), coalesce(credits, 0)) IS DISTINCT FROM
 			((stage <> 'invoicing')::int, (stage = 'handover')::int, (stage <> 'invoicing' AND status = 'cancelled')::int)`),
-	query("each document is for its order's amounts", `
-		SELECT d.number FROM documents d JOIN orders o ON o.id = d.order_id WHERE (d.warehouse_id, d.net, d.tax) <> (o.warehouse_id, o.net, o.tax)`),
+	query("each document but a return's is for its order's amounts", `
+		SELECT d.number FROM documents d JOIN orders o ON o.id = d.order_id LEFT JOIN returns r ON r.credit_note = d.number
+		WHERE d.warehouse_id <> o.warehouse_id OR r.id IS NULL AND (d.net, d.tax) <> (o.net, o.tax)`),
 	query("each series is numbered without gaps", `
 		SELECT format('%s of warehouse %s', kind, warehouse_id) FROM document_series FULL JOIN (
 			SELECT warehouse_id, kind, min(serial) AS lowest, max(serial) AS highest, count(*) AS n, count(DISTINCT serial) AS different
@@ -86,6 +91,6 @@ var writePathChecks = []check{
 		LEFT JOIN verdicts v ON v.journal_id = o.journal_id WHERE o.session_id IS NOT NULL AND (v.proper AND v.at <= e.at) IS NOT true`),
 	query("history is protected from change", `
 		SELECT history FROM unnest(ARRAY['journal', 'verdicts', 'role_history', 'stock_movements', 'orders', 'order_lines', 'order_events',
-			'documents', 'inbox_events']) history
+			'documents', 'inbox_events', 'stock_entries', 'stock_entry_lines', 'returns', 'return_lines']) history
 		WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = history::regclass AND tgname = 'append_only' AND tgenabled <> 'D')`),
 }

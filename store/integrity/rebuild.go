@@ -95,16 +95,18 @@ func rebuildStates(ctx context.Context, tx *db.Tx, warehouseID int64) (int64, er
 func rebuildStock(ctx context.Context, tx *db.Tx, warehouseID int64) (int64, error) {
 	suspects, err := db.Values[int64](ctx, tx, `
 		SELECT product_id FROM (SELECT * FROM stock WHERE warehouse_id = $1) s FULL JOIN (
-			SELECT product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved FROM stock_movements WHERE warehouse_id = $1 GROUP BY 1
+			SELECT product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved, sum(unshipped) AS unshipped
+			FROM stock_movements WHERE warehouse_id = $1 GROUP BY 1
 		) m USING (product_id)
-		WHERE (coalesce(s.on_hand, 0), coalesce(s.reserved, 0)) <> (coalesce(m.on_hand, 0), coalesce(m.reserved, 0))`, warehouseID)
+		WHERE (coalesce(s.on_hand, 0), coalesce(s.reserved, 0)) <> (coalesce(m.on_hand, 0), coalesce(m.reserved, 0))
+			OR coalesce(s.unshipped, 0) <> coalesce(m.unshipped, 0)`, warehouseID)
 	if err != nil || len(suspects) == 0 {
 		return 0, err
 	}
 	stock.LockOrCreate(tx, db.Column(suspects, func(id int64) stock.Item { return stock.Item{WarehouseID: warehouseID, ProductID: id} }))
 	return db.Exec(ctx, tx, `
-		UPDATE stock s SET (on_hand, reserved) = (
-			SELECT coalesce(sum(m.on_hand), 0), coalesce(sum(m.reserved), 0) FROM stock_movements m
+		UPDATE stock s SET (on_hand, reserved, unshipped) = (
+			SELECT coalesce(sum(m.on_hand), 0), coalesce(sum(m.reserved), 0), coalesce(sum(m.unshipped), 0) FROM stock_movements m
 			WHERE (m.warehouse_id, m.product_id) = (s.warehouse_id, s.product_id))
 		WHERE warehouse_id = $1 AND product_id = ANY ($2)`, warehouseID, suspects)
 }

@@ -48,6 +48,7 @@ func checks() []check {
 		stockChecks,
 		orderChecks,
 		documentChecks,
+		warehouseChecks,
 		inboxChecks,
 		writePathChecks,
 		securityChecks,

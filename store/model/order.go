@@ -29,6 +29,7 @@ type Order struct {
 	Lines     []Line
 	Documents []Document
 	Events    []Event
+	Returns   []Return
 }
 
 // Buyer is a shop with the warehouse that serves it.
@@ -117,6 +118,8 @@ func (o *Order) PendingWork() Work {
 		return o.State.Stage.Work()
 	case o.State.Status == StatusReady:
 		return WorkOrderReady
+	case o.State.HasLeft():
+		return WorkLateOffer
 	default:
 		return WorkRelease
 	}

@@ -12,11 +12,12 @@ const (
 	StatusReady     Status = "ready"
 	StatusShipped   Status = "shipped"
 	StatusDelivered Status = "delivered"
+	StatusReturned  Status = "returned" // all of it
 	StatusCancelled Status = "cancelled"
 )
 
 // Statuses lists them in the order of an order's life.
-var Statuses = []Status{StatusPreparing, StatusInReview, StatusReady, StatusShipped, StatusDelivered, StatusCancelled}
+var Statuses = []Status{StatusPreparing, StatusInReview, StatusReady, StatusShipped, StatusDelivered, StatusReturned, StatusCancelled}
 
 // EventKind says what happened to an order.
 type EventKind string
@@ -28,6 +29,12 @@ const (
 	EventHeld      EventKind = "held" // for security's verdict on its device
 	EventReady     EventKind = "ready"
 	EventCancelled EventKind = "cancelled"
+
+	EventShipped        EventKind = "shipped"
+	EventShippingUndone EventKind = "shipping_undone"
+	EventDelivered      EventKind = "delivered"
+	EventDeliveryUndone EventKind = "delivery_undone"
+	EventReturned       EventKind = "returned" // the last of its units
 )
 
 // Events that only record.
@@ -39,6 +46,8 @@ const (
 	EventResumed     EventKind = "resumed" // by the monitor or a person: a new attempt begins
 	EventEscalated   EventKind = "escalated"
 	EventStageUndone EventKind = "stage_undone"
+
+	EventPartReturned EventKind = "part_returned"
 )
 
 // Event is one entry of an order's history.
@@ -78,8 +87,14 @@ func (s State) After(event Event) State {
 		s.Stage = event.Stage.Next()
 	case EventHeld:
 		s.Status = StatusInReview
-	case EventReady:
+	case EventReady, EventShippingUndone:
 		s.Status = StatusReady
+	case EventShipped, EventDeliveryUndone:
+		s.Status = StatusShipped
+	case EventDelivered:
+		s.Status = StatusDelivered
+	case EventReturned:
+		s.Status = StatusReturned
 	case EventCancelled:
 		s.Status = StatusCancelled
 	default:

@@ -11,7 +11,7 @@ type OrderJSON struct {
 	Number         string           `json:"number" example:"P-000042"`
 	Shop           string           `json:"shop" doc:"The shop's code."`
 	Warehouse      string           `json:"warehouse" doc:"The warehouse's code."`
-	Status         Status           `json:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
+	Status         Status           `json:"status" enum:"preparing,in_review,ready,shipped,delivered,returned,cancelled"`
 	PlacedAt       time.Time        `json:"placed_at"`
 	Reference      string           `json:"reference,omitempty" doc:"The reference that an imported order had in its file."`
 	Replaces       string           `json:"replaces,omitempty" doc:"The id of the order that this one amends."`
@@ -25,6 +25,8 @@ type OrderJSON struct {
 	DispatchNumber *string          `json:"dispatch_number"`
 	Invoice        *InvoiceJSON     `json:"invoice"`
 	CreditNotes    []CreditNoteJSON `json:"credit_notes" nullable:"false"`
+	Shipment       *ShipmentJSON    `json:"shipment"`
+	Returns        []ReturnJSON     `json:"returns" nullable:"false"`
 }
 
 // LineJSON is a line of an OrderJSON.
@@ -73,7 +75,7 @@ func (o *Order) Wire() OrderJSON {
 		ID: wireID(o.ID), Number: o.Number(), Shop: o.ShopCode, Warehouse: o.WarehouseCode, Status: o.Status(),
 		PlacedAt: o.PlacedAt.UTC(), Reference: o.Reference, Replaces: wireID(o.ReplacesID), ReplacedBy: wireID(o.ReplacedByID),
 		Currency: o.Currency, Net: amount(o.Net), Tax: amount(o.Tax), Total: amount(o.Total()),
-		Lines: make([]LineJSON, len(o.Lines)), CreditNotes: []CreditNoteJSON{},
+		Lines: make([]LineJSON, len(o.Lines)), CreditNotes: []CreditNoteJSON{}, Shipment: o.wireShipment(), Returns: o.wireReturns(),
 	}
 	for i, l := range o.Lines {
 		cases, loose := l.InCases()

@@ -33,6 +33,8 @@ const (
 	WriteCatalog      Permission = "catalog.write"
 	ReadStock         Permission = "stock.read"
 	WriteStock        Permission = "stock.write"
+	ReadWarehouse     Permission = "warehouse.read"
+	ShipOrders        Permission = "orders.ship"
 	ReadOrders        Permission = "orders.read"
 	WriteOrders       Permission = "orders.write"
 	UseFiles          Permission = "files.use" // export whole lists, and upload what other permissions allow
@@ -47,10 +49,10 @@ const (
 var permissionsByRole = map[Role][]Permission{
 	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
 	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
-	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles},
-	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WriteStock},
-	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
+	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
+	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders},
+	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
+	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

@@ -36,25 +36,36 @@ func propose(levels Levels, item Item, place Place, delta int64) (change, error)
 }
 
 func (c changes) move(tx *db.Tx, kind Kind, journalID int64, note string) {
-	Move(tx, db.Column(c.Changes, func(c change) Movement {
-		return Movement{Item: c.Item, Kind: kind, OnHand: c.Delta, JournalID: journalID, Note: note}
-	}))
+	var movements []Movement
+	for _, made := range c.Changes {
+		if made.Delta != 0 {
+			movements = append(movements, Movement{Item: made.Item, Kind: kind, OnHand: made.Delta, JournalID: journalID, Note: note})
+		}
+	}
+	Move(tx, movements)
 }
 
-// undoChanges applies the opposite deltas. It can't if the units that were added have since been sold.
-func undoChanges(ctx context.Context, tx *db.Tx, write gate.Undoing[any, changes]) error {
-	levels := Lock(tx, db.Column(write.Out.Changes, func(c change) Item { return c.Item }))
-	if err := tx.Flush(ctx); err != nil {
-		return err
-	}
-	var opposite changes
-	for _, made := range slices.Backward(write.Out.Changes) {
+func (c changes) items() []Item { return db.Column(c.Changes, func(c change) Item { return c.Item }) }
+
+// opposite proposes the opposite deltas. It can't if the units that were added have since been sold.
+func (c changes) opposite(levels Levels) (opposite changes, _ error) {
+	for _, made := range slices.Backward(c.Changes) {
 		undone, err := propose(levels, made.Item, made.Place, -made.Delta)
 		if err != nil {
-			return err
+			return changes{}, err
 		}
 		opposite.Changes = append(opposite.Changes, undone)
 	}
+	slices.Reverse(opposite.Changes)
+	return opposite, nil
+}
+
+func undoChanges(ctx context.Context, tx *db.Tx, write gate.Undoing[any, changes]) error {
+	levels := Lock(tx, write.Out.items())
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	opposite, err := write.Out.opposite(levels)
 	opposite.move(tx, Reversed, write.ReversalID, "")
-	return nil
+	return err
 }

@@ -16,7 +16,7 @@ func New(d *db.DB) *Stock { return &Stock{db: d} }
 
 // Operations lists the writes that change stock directly.
 func Operations() []gate.Declaration {
-	return []gate.Declaration{adjust.Declaration, count.Declaration}
+	return []gate.Declaration{adjust.Declaration, count.Declaration, enter.Declaration, countShelf.Declaration, reverse.Declaration, setMinimum.Declaration}
 }
 
 // MaxUnits is the most that a warehouse may hold of one product.
@@ -60,6 +60,13 @@ const (
 	Adjusted Kind = "adjusted"
 	Counted  Kind = "counted"
 	Reversed Kind = "reversed"
+
+	Received       Kind = "received"
+	Transferred    Kind = "transferred"
+	Shipped        Kind = "shipped"
+	ShippingUndone Kind = "shipping_undone"
+	Returned       Kind = "returned"
+	WrittenOff     Kind = "written_off"
 )
 
 // Movement is a change of one item's level.
@@ -67,6 +74,7 @@ type Movement struct {
 	Item
 	Kind             Kind
 	OnHand, Reserved int64
+	Unshipped        int64 // deducted from what is on hand, but still in the building
 	OrderID          int64
 	JournalID        int64
 	Note             string
@@ -112,13 +120,14 @@ func Move(tx *db.Tx, movements []Movement) {
 	warehouses, products := columns(Items(movements))
 	tx.Queue(`
 		WITH moved AS (
-			INSERT INTO stock_movements (warehouse_id, product_id, kind, on_hand, reserved, order_id, journal_id, note)
-			SELECT warehouse, product, kind, on_hand, reserved, nullif(order_id, 0), nullif(journal_id, 0), note
-			FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[])
-				m (warehouse, product, kind, on_hand, reserved, order_id, journal_id, note)
-			RETURNING warehouse_id, product_id, on_hand, reserved)
-		UPDATE stock s SET on_hand = s.on_hand + m.on_hand, reserved = s.reserved + m.reserved
-		FROM (SELECT warehouse_id, product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved FROM moved GROUP BY 1, 2) m
+			INSERT INTO stock_movements (warehouse_id, product_id, kind, on_hand, reserved, order_id, journal_id, note, unshipped)
+			SELECT warehouse, product, kind, on_hand, reserved, nullif(order_id, 0), nullif(journal_id, 0), note, unshipped
+			FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::text[], $9::bigint[])
+				m (warehouse, product, kind, on_hand, reserved, order_id, journal_id, note, unshipped)
+			RETURNING warehouse_id, product_id, on_hand, reserved, unshipped)
+		UPDATE stock s SET on_hand = s.on_hand + m.on_hand, reserved = s.reserved + m.reserved, unshipped = s.unshipped + m.unshipped
+		FROM (SELECT warehouse_id, product_id, sum(on_hand) AS on_hand, sum(reserved) AS reserved, sum(unshipped) AS unshipped
+			FROM moved GROUP BY 1, 2) m
 		WHERE (s.warehouse_id, s.product_id) = (m.warehouse_id, m.product_id)`,
 		warehouses, products,
 		db.Column(movements, func(m Movement) string { return string(m.Kind) }),
@@ -126,7 +135,8 @@ func Move(tx *db.Tx, movements []Movement) {
 		db.Column(movements, func(m Movement) int64 { return m.Reserved }),
 		db.Column(movements, func(m Movement) int64 { return m.OrderID }),
 		db.Column(movements, func(m Movement) int64 { return m.JournalID }),
-		db.Column(movements, func(m Movement) string { return m.Note }))
+		db.Column(movements, func(m Movement) string { return m.Note }),
+		db.Column(movements, func(m Movement) int64 { return m.Unshipped }))
 }
 
 // Items lists what the movements touch.

@@ -16,7 +16,7 @@ type Adjustment struct {
 	Reason string
 }
 
-var adjust = gate.Declare("stock.adjust", model.WriteStock, gate.Each(applyAdjustment), gate.UndoWith(undoChanges))
+var adjust = gate.Declare("stock.adjust", model.WriteStock, gate.Each(applyAdjustment), gate.UndoWith(undoEntry))
 
 // Adjust makes an adjustment once for its key, and returns the level that it left.
 func (s *Stock) Adjust(ctx context.Context, actor model.Actor, key string, a Adjustment) (Level, error) {
@@ -57,6 +57,6 @@ func applyAdjustment(ctx context.Context, tx *db.Tx, write *gate.Write[Adjustmen
 		return err
 	}
 	write.Out.Changes = []change{made}
-	write.Out.move(tx, Adjusted, write.ID, a.Reason)
-	return nil
+	_, err = record(ctx, tx, Entry{Kind: Adjusted, WarehouseID: item.WarehouseID, Note: a.Reason}, write.Actor.ID, write.ID, write.Out)
+	return err
 }

@@ -113,7 +113,7 @@ func Read(ctx context.Context, tx *db.Tx, parts Parts, ids ...int64) ([]*model.O
 			o.PlacedByName = o.Events[0].ActorName
 		}
 	}
-	return orders, nil
+	return orders, readReturns(ctx, tx, orders)
 }
 
 // SelectEvents lists the columns of order_events e that ScanEvent reads.

@@ -1,0 +1,66 @@
+package integrity
+
+const returnedUnits = `
+	SELECT r.order_id, r.warehouse_id, l.product_id, sum(l.units) AS units, coalesce(sum(l.units) FILTER (WHERE l.written_off), 0) AS written_off
+	FROM returns r JOIN return_lines l ON l.return_id = r.id GROUP BY 1, 2, 3`
+
+var warehouseChecks = []check{
+	query("each stock entry made exactly its movements", `
+		SELECT DISTINCT 'journal entry ' || coalesce(journal_id::text, 'none') FROM (
+			SELECT e.journal_id, e.kind, l.warehouse_id, l.product_id, l.delta FROM stock_entries e JOIN stock_entry_lines l ON l.entry_id = e.id
+			UNION ALL
+			SELECT journal_id, kind, warehouse_id, product_id, -on_hand FROM stock_movements
+			WHERE kind IN ('received', 'adjusted', 'transferred') OR kind IN ('counted', 'reversed') AND journal_id IN (SELECT journal_id FROM stock_entries)
+		) owed GROUP BY journal_id, kind, warehouse_id, product_id HAVING sum(delta) <> 0`),
+	query("a transfer neither makes nor loses units", `
+		SELECT DISTINCT 'stock entry ' || e.id FROM stock_entries e JOIN stock_entry_lines l ON l.entry_id = e.id
+		WHERE e.destination_id IS NOT NULL GROUP BY e.id, l.product_id HAVING sum(delta) <> 0`),
+	query("a reversal is the opposite of its entry", `
+		SELECT DISTINCT 'stock entry ' || id FROM (
+			SELECT id, id AS entry_id FROM stock_entries WHERE reverses_id IS NOT NULL
+			UNION ALL SELECT id, reverses_id FROM stock_entries WHERE reverses_id IS NOT NULL
+		) pairs JOIN stock_entry_lines USING (entry_id) GROUP BY id, warehouse_id, product_id HAVING sum(delta) <> 0`),
+	query("orders ship once ready, and are delivered or returned once shipped", `
+		SELECT 'order ' || order_id FROM (
+			SELECT order_id, kind, coalesce(lag(kind) OVER (PARTITION BY order_id ORDER BY id), 'none') AS previous FROM order_events
+			WHERE kind IN ('ready', 'cancelled', 'shipped', 'shipping_undone', 'delivered', 'delivery_undone', 'part_returned', 'returned')) steps
+		WHERE NOT CASE kind
+			WHEN 'ready' THEN previous = 'none'
+			WHEN 'cancelled' THEN previous IN ('none', 'ready', 'shipping_undone')
+			WHEN 'shipped' THEN previous IN ('ready', 'shipping_undone')
+			WHEN 'shipping_undone' THEN previous IN ('shipped', 'delivery_undone')
+			WHEN 'delivered' THEN previous IN ('shipped', 'delivery_undone', 'part_returned')
+			WHEN 'delivery_undone' THEN previous IN ('delivered', 'part_returned')
+			ELSE previous IN ('shipped', 'delivered', 'delivery_undone', 'part_returned') END`),
+	query("each return has its lines, its credit note and its event", `
+		SELECT 'order ' || coalesce(r.order_id, e.order_id) FROM returns r
+		FULL JOIN (SELECT order_id, detail ->> 'reference' AS credit_note FROM order_events WHERE kind IN ('part_returned', 'returned')) e
+			USING (order_id, credit_note)
+		LEFT JOIN documents d ON d.number = r.credit_note AND d.order_id = r.order_id AND d.kind = 'credit_note'
+		LEFT JOIN return_lines l ON l.return_id = r.id AND l.position = 1
+		WHERE num_nulls(e.order_id, d.number, l.units) > 0`),
+	query("never more came back than was sold, and all of it only if the order is returned", `
+		SELECT 'order ' || order_id
+		FROM (SELECT * FROM order_lines WHERE order_id IN (
+			SELECT order_id FROM returns UNION SELECT order_id FROM order_states WHERE status = 'returned')) sold
+		FULL JOIN (`+returnedUnits+`) back USING (order_id, product_id) JOIN order_states t USING (order_id)
+		GROUP BY order_id, t.status
+		HAVING bool_or(back.units > coalesce(sold.units, 0)) OR t.status NOT IN ('shipped', 'delivered', 'returned')
+			OR bool_and(back.units IS NOT DISTINCT FROM sold.units) <> (t.status = 'returned')`),
+	query("what came back is in stock or written off", `
+		SELECT DISTINCT 'order ' || coalesce(order_id::text, 'none') FROM (`+returnedUnits+`) back FULL JOIN (
+			SELECT order_id, warehouse_id, product_id, sum(on_hand) FILTER (WHERE kind = 'returned') AS units,
+				coalesce(-sum(on_hand) FILTER (WHERE kind = 'written_off'), 0) AS written_off
+			FROM stock_movements WHERE kind IN ('returned', 'written_off') GROUP BY 1, 2, 3) moved USING (order_id, warehouse_id, product_id)
+		WHERE (back.units, back.written_off) IS DISTINCT FROM (moved.units, moved.written_off)`),
+	// With the check that never more came back, this keeps credit notes within their invoice.
+	query("the credit notes of an order's returns add up to the price of what came back", `
+		SELECT 'order ' || order_id FROM (
+			SELECT order_id, sum(net) AS net, sum(round(net * tax_rate / 10000)) AS tax FROM (
+				SELECT order_id, tax_rate, sum(back.units * price) AS net
+				FROM (`+returnedUnits+`) back JOIN order_lines USING (order_id, product_id) GROUP BY 1, 2) rates GROUP BY 1) owed
+		FULL JOIN (
+			SELECT r.order_id, sum(net) AS net, sum(tax) AS tax, min(least(net, tax)) AS lowest
+			FROM returns r JOIN documents d ON d.number = r.credit_note GROUP BY 1) credited USING (order_id)
+		WHERE (owed.net, owed.tax) IS DISTINCT FROM (credited.net, credited.tax) OR lowest < 0`),
+}
