@@ -29,6 +29,7 @@ func trials(t *testing.T) map[string]trial {
 	for _, area := range []func(*testing.T) map[string]trial{
 		orderTrials,
 		stockTrials,
+		warehouseTrials,
 		catalogTrials,
 		accountTrials,
 		securityTrials,

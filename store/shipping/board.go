@@ -18,7 +18,7 @@ const (
 	Ready     View = "ready"
 	OnTheRoad View = "shipped"
 	Delivered View = "delivered"
-	Failed    View = "failed" // logistics hasn't accepted it, and the last call failed or hangs
+	Failed    View = "failed" // logistics hasn't accepted it, and the last call failed
 )
 
 // Views lists them all.
@@ -58,7 +58,6 @@ type Board struct {
 
 const boardPage = 50
 
-// An offer that is being tried again keeps its last error, so it stays in view until it is accepted.
 const failedOffers = `SELECT subject_id FROM outbox WHERE work IN ('order.ready', 'order.ready.late') AND failing_since IS NOT NULL`
 
 // Board lists orders. Work still to do comes oldest first; deliveries and searches, newest first.
@@ -70,7 +69,7 @@ func (s *Shipping) Board(ctx context.Context, actor model.Actor, query BoardQuer
 	where, order := query.where(actor)
 	failed := inWarehouse(actor, query.WarehouseID)
 	err = s.db.Snapshot(ctx, func(tx *db.Tx) error {
-		// Statuses change faster than statistics. With sorting ruled out, a page is always read off an index.
+		// The best index depends on the status and the warehouse, so each page is planned for its own.
 		tx.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)`)
 		db.Collect(tx, &board.Rows, fmt.Sprintf(`
 			SELECT p.id, coalesce((SELECT number FROM documents WHERE order_id = p.id AND kind = 'dispatch_order'), ''), s.code, s.name, s.address,

@@ -34,7 +34,7 @@ var marks = func() map[Step]*gate.Operation[[]Target, marking] {
 	all := map[Step]*gate.Operation[[]Target, marking]{}
 	for _, step := range Steps {
 		inverse := gate.UndoWith(step.undo)
-		if step == HandOver {
+		if moves[step].opposite == "" { // Only logistics knows what it has.
 			inverse = gate.NeedsPerson()
 		}
 		all[step] = gate.Declare("order."+string(step), model.ShipOrders, gate.Each(step.apply), inverse)
@@ -116,12 +116,8 @@ func refuseAsItStands(order *model.Order) *model.Error {
 }
 
 // undo takes the opposite step, except for orders whose shipment someone else has changed since: their word stands.
-// An offer that was made a little sooner has nothing to undo.
 func (s Step) undo(ctx context.Context, tx *db.Tx, write gate.Undoing[any, marking]) error {
 	opposite := moves[s].opposite
-	if opposite == "" {
-		return nil
-	}
 	found, err := lock(ctx, tx, model.System, idsOf(write.Out.Changed))
 	if err != nil {
 		return err
