@@ -24,18 +24,13 @@ func (s *screens) cartOf(r *http.Request) (orders.Cart, error) {
 	return s.store.Orders.Cart(r.Context(), web.Actor(r), key)
 }
 
-// cartKeyOf reads which cart an address means. It names a shop by id, because a code may be anything, even "..".
 func (s *screens) cartKeyOf(r *http.Request) (key orders.CartKey, err error) {
-	shopID, err := web.PathID(r, "shop")
-	if err != nil {
-		return key, err
-	}
 	if amends := r.URL.Query().Get("amends"); amends != "" {
 		if key.Amends, err = web.ParseID(amends); err != nil {
 			return key, err
 		}
 	}
-	shop, err := s.store.Catalog.ShopByID(r.Context(), web.Actor(r), shopID)
+	shop, err := s.shopOf(r)
 	key.Shop = shop.Code
 	return key, err
 }

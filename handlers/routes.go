@@ -49,5 +49,21 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /orders/{order}/repeat", model.WriteOrders, s.repeatOrder),
 		web.Handle("POST /orders/{order}/amend", model.WriteOrders, s.amendOrder),
 		web.Handle("POST /orders/{order}/cancel", model.WriteOrders, s.cancelOrder),
+
+		web.Handle("GET /users", model.ManageSecurity, s.listUsers),
+		web.Handle("GET /users/new", model.ManageUsers, s.showNewUser),
+		web.Handle("POST /users", model.ManageUsers, s.addUser),
+		web.Handle("POST /users/codes", model.ManageSecurity, s.issueSheet),
+		web.Handle("GET /users/{user}", model.ManageSecurity, s.withUser(s.showUser)),
+		web.Handle("POST /users/{user}", model.ManageUsers, s.withUser(s.editUser)),
+		web.Handle("POST /users/{user}/disable", model.ManageUsers, s.setUserDisabled(true)),
+		web.Handle("POST /users/{user}/enable", model.ManageUsers, s.setUserDisabled(false)),
+		web.Handle("POST /users/{user}/code", model.ManageSecurity, s.withUser(s.issueCode)),
+		web.Handle("POST /users/{user}/second-factor/reset", model.ManageUsers, s.withUser(s.resetUserSecondFactor)),
+		web.Handle("POST /users/{user}/tokens", model.ManageUsers, s.withUser(s.createToken)),
+		web.Handle("POST /users/{user}/tokens/{token}/revoke", model.ManageUsers, s.withUser(s.revokeToken)),
+		web.Handle("GET /shops/{shop}/shopkeepers", model.InviteShopkeepers, s.listShopkeepers),
+		web.Handle("POST /shops/{shop}/shopkeepers", model.InviteShopkeepers, s.inviteShopkeeper),
+		web.Handle("POST /shops/{shop}/shopkeepers/code", model.InviteShopkeepers, s.resetShopkeeper),
 	)
 }

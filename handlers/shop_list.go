@@ -23,3 +23,12 @@ func (s *screens) listShops(w http.ResponseWriter, r *http.Request) error {
 	}
 	return web.Render(w, r, selling.ShopList(shops))
 }
+
+// shopOf finds the shop that the path names. It goes by id, because a code may be anything, even "..".
+func (s *screens) shopOf(r *http.Request) (catalog.Shop, error) {
+	id, err := web.PathID(r, "shop")
+	if err != nil {
+		return catalog.Shop{}, err
+	}
+	return s.store.Catalog.ShopByID(r.Context(), web.Actor(r), id)
+}

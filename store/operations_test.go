@@ -33,6 +33,7 @@ func trials(t *testing.T) map[string]trial {
 		catalogTrials,
 		accountTrials,
 		securityTrials,
+		invitationTrials,
 	} {
 		maps.Copy(all, area(t))
 	}

@@ -30,6 +30,8 @@ const screens = {
   desk: { viewport: { width: 1280, height: 800 } },
 };
 
+const wcag = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+
 // Chromium logs each refusal and each request made while offline, and tests provoke both.
 const provoked = /status of 4\d\d|ERR_INTERNET_DISCONNECTED|htmx:error: Failed to fetch|htmx:ws:error|WebSocket connection to/;
 
@@ -135,10 +137,9 @@ export async function checkScreen(page, name) {
     if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`), caret: "initial" });
     // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
     await page.setViewportSize({ ...screen, height: await page.evaluate(() => document.documentElement.scrollHeight) });
-    const { violations } = await new AxeBuilder({ page })
-      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
-      .setLegacyMode() // The other mode opens a tab for each check.
-      .analyze();
+    const axe = new AxeBuilder({ page }).setLegacyMode(); // The other mode opens a tab for each check.
+    // Only colours differ in the dark.
+    const { violations } = await (colorScheme === "dark" ? axe.withRules(["color-contrast"]) : axe.withTags(wcag)).analyze();
     await page.setViewportSize(screen);
     const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     expect.soft(faults, `${name}, ${colorScheme}`).toEqual([]);

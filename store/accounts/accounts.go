@@ -23,5 +23,6 @@ func Operations() []gate.Declaration {
 		changePassword.Declaration, resetSecondFactor.Declaration, replaceSecondFactor.Declaration,
 		issueAnyCodes.Declaration, issueFieldCodes.Declaration, issueShopkeeperCode.Declaration, redeemCode.Declaration, reviewDevice.Declaration,
 		createToken.Declaration,
+		addUser.Declaration, addShopkeeper.Declaration, revokeToken.Declaration,
 	}
 }

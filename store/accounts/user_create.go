@@ -43,18 +43,7 @@ func (a *Accounts) CreateUser(ctx context.Context, actor model.Actor, user NewUs
 
 func applyCreate(ctx context.Context, tx *db.Tx, write *gate.Write[creation, saved]) error {
 	change := write.In.Change
-	shops := readShops(tx, write.Actor, []UserChange{change})
-	r, err := openRoster(ctx, tx, write.Actor, change.Login)
-	if err != nil {
-		return err
-	}
-	if taken, exists := r.users[model.CodeKey(change.Login)]; exists {
-		return model.Conflict("accounts.login_taken", "Login", taken.Login)
-	}
-	if _, err := change.applyTo(r, shops); err != nil {
-		return err
-	}
-	if err := finish(write, r, nil); err != nil {
+	if err := add(ctx, tx, write, change); err != nil {
 		return err
 	}
 	storePassword(tx, change.Login, write.In.passwordHash, write.ID)
