@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -31,6 +32,10 @@ type queue[In, Out any] struct {
 
 // join takes the write through the next set, or alone if that set fails.
 func (op *Operation[In, Out]) join(ctx context.Context, d *db.DB, write *Write[In, Out]) {
+	// A commit that reports an error may have gone through. With a key, the second try then replays.
+	if write.Key == "" {
+		write.Key = rand.Text()
+	}
 	stored, ok := op.queues.Load(d)
 	if !ok {
 		stored, _ = op.queues.LoadOrStore(d, &queue[In, Out]{})
