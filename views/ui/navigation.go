@@ -25,7 +25,6 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
 	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
-	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.ReadCatalog, Only: model.Role.IsStaff},
 	{Path: "/users", Key: "nav.users", Icon: IconUsers, Permission: model.ManageSecurity},
 }
 

@@ -487,7 +487,7 @@ func secondFactorButton(user accounts.Profile) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if user.State == accounts.UserActive && user.Role.Can(model.ManageSecurity) {
+		if user.State == accounts.UserActive && user.Role.NeedsSecondFactor() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<button type=\"button\" class=\"btn btn-plain\" data-opens=\"second-factor\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
