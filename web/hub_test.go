@@ -224,3 +224,17 @@ func TestManySocketsGetAChangeAndThenTheRestartCode(t *testing.T) {
 		t.Error("the hub remembers sockets that have gone")
 	}
 }
+
+func TestAFeedCanRenderOnATimer(t *testing.T) {
+	b := newBoard(t)
+	var clock atomic.Int64
+	b.Add(Socket("GET /live/clock", model.OwnAccount, func(*http.Request) (Feed, error) {
+		return Feed{Every: time.Millisecond, Render: func(context.Context) (templ.Component, error) {
+			return templ.Raw(fmt.Sprint(clock.Add(1))), nil
+		}}, nil
+	}))
+	cookie, _ := b.signIn("vendor")
+	conn, _ := b.dial("clock", http.Header{"Cookie": {cookie}})
+	b.want(conn, "1")
+	b.want(conn, "2")
+}

@@ -47,7 +47,7 @@ func (a *Accounts) GiveSecondFactor(ctx context.Context, presented Standing, cod
 	if presented.Step != StepSecondFactor {
 		return Session{}, nil, errSessionEnded()
 	}
-	attempt := attempt{buckets{oneFactor.bucket("second factor", holder.Login)}, client, []int64{holder.ID}}
+	attempt := attempt{buckets{factorBucket(holder.Login)}, client, []int64{holder.ID}}
 	err = attempt.settle(ctx, a.db, func(tx *db.Tx) error {
 		factor, due, err := db.First[secondFactor](ctx, tx, `
 			SELECT f.user_id IS NOT NULL, coalesce(f.secret, s.offered_secret, ''), coalesce(f.last_step, 0)
@@ -68,6 +68,8 @@ func (a *Accounts) GiveSecondFactor(ctx context.Context, presented Standing, cod
 	})
 	return session, recovery, err
 }
+
+func factorBucket(login string) bucket { return oneFactor.bucket("second factor", login) }
 
 type secondFactor struct {
 	IsSetUp  bool

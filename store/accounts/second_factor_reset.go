@@ -40,6 +40,7 @@ func applyFactorReset(ctx context.Context, tx *db.Tx, write *gate.Write[fenced[s
 		return err
 	}
 	tx.Queue(`DELETE FROM second_factors WHERE user_id = $1`, user.ID)
+	tx.Queue(`DELETE FROM sign_in_buckets WHERE key = $1`, factorBucket(user.Login).key)
 	endSessions(tx, `user_id = $1 AND token_hash IS NULL`, user.ID)
 	write.Out, write.Subject = user.Login, user.subject()
 	return nil
