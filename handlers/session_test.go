@@ -2,6 +2,7 @@ package handlers_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -169,5 +170,29 @@ func TestADisabledUserIsShutOutOfEveryMachine(t *testing.T) {
 	}
 	if written := near.Number(`SELECT count(*) FROM journal WHERE actor_id = $1`, browsers[0].Actor.ID); written != 0 {
 		t.Errorf("%d writes", written)
+	}
+}
+
+func TestALapsedCookieOpensNothingUntilItProvesItsKey(t *testing.T) {
+	t.Parallel()
+	s := handlerstest.Start(t)
+	vendor := s.SignIn("vendor")
+	live := fmt.Sprintf("/orders/%d/live", s.Place(vendor.Actor, "T1", storetest.Units("A", 1)).ID)
+	socket := vendor.Watch(live)
+	s.Exec(`UPDATE sessions SET device = 'a key', renewed_at = now() - interval '16 minutes'`)
+
+	if code := socket.Closed(); code != websocket.CloseServiceRestart {
+		t.Errorf("the socket closed with %d, and should be told to come back", code)
+	}
+	if _, status := vendor.With("Origin", s.Origin).Dial(live); status != http.StatusUnauthorized {
+		t.Errorf("a new socket got %d", status)
+	}
+	vendor.Get("/api/v1/orders").Want(http.StatusUnauthorized)
+	vendor.Get(vendor.Get("/orders").Want(http.StatusSeeOther).Redirect()).Want(http.StatusOK, `data-renews-for="/orders"`)
+
+	vendor.Post("/login/renewal").Want(http.StatusUnauthorized)
+	vendor.Get("/login").Want(http.StatusOK, `name="password"`)
+	if raised := s.Number(`SELECT count(*) FROM alerts WHERE kind = 'stolen_cookie'`); raised != 1 {
+		t.Errorf("%d alerts", raised)
 	}
 }

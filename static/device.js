@@ -146,9 +146,13 @@ function keepRenewed(dueAt) {
   void renewIfDue();
 
   document.addEventListener("htmx:before:request", (event) => {
-    const { ctx } = /** @type {CustomEvent<{ ctx: { fetch: typeof fetch } }>} */ (event).detail;
+    const { ctx } = /** @type {CustomEvent} */ (event).detail;
     const send = ctx.fetch;
-    if (isOverdue()) ctx.fetch = async (...request) => (await renewIfDue(), send(...request));
+    if (!isOverdue()) return;
+    ctx.fetch = async (/** @type {Parameters<typeof fetch>} */ ...request) => {
+      await renewIfDue();
+      return send(...request);
+    };
   });
 
   let resending = false;

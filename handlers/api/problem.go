@@ -41,7 +41,7 @@ func refusal(status int, faults []error) error {
 		invalid := model.Invalid("api.invalid")
 		for _, fault := range faults[:min(len(faults), maxFaults)] {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](fault); ok {
-				invalid.With(translate(detail))
+				invalid = invalid.With(translate(detail))
 			}
 		}
 		return invalid

@@ -209,6 +209,7 @@ func TestAShopkeeperIsToldOfANewDeviceAndCanEndIt(t *testing.T) {
 		t.Fatalf("got %+v, %v", devices, err)
 	}
 	f.wantKey(f.ReviewDevice(ctx, second.Actor, devices[1].ID, true), "error.not_found")
+	f.wantKey(f.ChangePassword(ctx, second.Actor, password, "the intruder's own", Client{}), "device.not_enrolled")
 	f.wantKey(f.ReviewDevice(ctx, second.Actor, devices[0].ID, false), "device.not_enrolled")
 	f.wantKey(f.ReviewDevice(ctx, f.newPhone().enrol("luz").Actor, devices[1].ID, false), "error.not_found")
 	check(t, f.ReviewDevice(ctx, first.Actor, devices[1].ID, false))

@@ -48,13 +48,16 @@ func (a *Accounts) confirmPassword(ctx context.Context, actor model.Actor, passw
 	})
 }
 
-// requireTrusted refuses a session from a device that isn't known to be its user's. Its orders are held,
-// and it must not get round that by taking over an account.
+// requireTrusted refuses a session from a device that isn't known to be its user's. It must not take over
+// an account: that would get round the hold on a vendor's orders, or silence the notice to a shopkeeper.
 func requireTrusted(ctx context.Context, q db.Querier, actor model.Actor) error {
 	if actor.IsSystem() {
 		return nil
 	}
-	trusted, _, err := db.Value[bool](ctx, q, `SELECT trust = 'trusted' FROM sessions WHERE id = $1`, actor.SessionID)
+	trusted, _, err := db.Value[bool](ctx, q, `
+		SELECT trust = 'trusted' AND NOT EXISTS (
+			SELECT FROM devices d WHERE d.user_id = s.user_id AND d.fingerprint = s.device AND d.ended_at IS NULL AND d.confirmed_at IS NULL)
+		FROM sessions s WHERE id = $1`, actor.SessionID)
 	if err == nil && !trusted {
 		return model.Forbidden("device.not_enrolled")
 	}
