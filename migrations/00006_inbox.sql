@@ -73,7 +73,11 @@ CREATE TABLE inbox_items (
 CREATE UNIQUE INDEX inbox_items_open ON inbox_items (order_id) WHERE closed_at IS NULL;
 CREATE INDEX inbox_items_queue ON inbox_items (id) WHERE closed_at IS NULL;
 CREATE INDEX inbox_items_order ON inbox_items (order_id, id);
-CREATE INDEX inbox_items_alike ON inbox_items (stage, cause, opened_at);
+
+-- What the items of one outage share. Only a refusal's reason tells them apart.
+CREATE FUNCTION inbox_trouble(stage text, cause text, reason text) RETURNS text LANGUAGE sql IMMUTABLE
+RETURN stage || ' ' || CASE cause WHEN 'refused' THEN md5(reason) ELSE cause END;
+CREATE INDEX inbox_items_alike ON inbox_items (inbox_trouble(stage, cause, reason), opened_at);
 
 -- The one step of the fold: opening an item, projecting an event, verifying and rebuilding all use it.
 CREATE FUNCTION inbox_after(item inbox_items, changes jsonb) RETURNS inbox_items LANGUAGE sql STABLE

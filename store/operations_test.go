@@ -31,6 +31,7 @@ func trials(t *testing.T) map[string]trial {
 		stockTrials,
 		warehouseTrials,
 		catalogTrials,
+		inboxTrials,
 		accountTrials,
 		securityTrials,
 		invitationTrials,

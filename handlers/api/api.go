@@ -51,6 +51,12 @@ func Routes(s *store.Store) []web.Route {
 		route(c, model.ReadStock, getStock, c.getStock),
 		route(c, model.WriteStock, adjustStock, c.adjustStock),
 		route(c, model.ReadCatalog, searchProducts, c.searchProducts),
+		route(c, model.ReadOrders, listEvents, c.listEvents),
+		route(c, model.WorkInbox, listInbox, c.listInbox),
+		route(c, model.WorkInbox, getInboxItem, c.getInboxItem),
+		route(c, model.WorkInbox, actOnInboxItem, c.actOnInboxItem),
+		route(c, model.WorkInbox, startInboxBatch, c.startInboxBatch),
+		route(c, model.WorkInbox, getInboxBatch, c.getInboxBatch),
 	}
 }
 

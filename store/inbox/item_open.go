@@ -40,9 +40,9 @@ func Open(ctx context.Context, tx *db.Tx, escalations []Escalation) ([]int64, er
 				'version', coalesce((previous).version, 0) + 1, 'department_id', $6::bigint, 'arrived_at', opened_at,
 				'outage_id', coalesce(
 					(SELECT outage_id FROM inbox_items i
-					WHERE i.stage = w.stage AND i.cause = w.cause AND i.opened_at > w.opened_at - $7::interval
-						AND (i.cause <> 'refused' OR i.reason = w.reason) ORDER BY i.opened_at DESC LIMIT 1),
-					min(id) OVER (PARTITION BY stage, cause, CASE cause WHEN 'refused' THEN reason END))
+					WHERE i.opened_at > w.opened_at - $7::interval
+						AND inbox_trouble(i.stage, i.cause, i.reason) = inbox_trouble(w.stage, w.cause, w.reason) ORDER BY i.opened_at DESC LIMIT 1),
+					min(id) OVER (PARTITION BY inbox_trouble(stage, cause, reason)))
 				) || CASE (previous).outcome WHEN 'refused' THEN jsonb_build_object(
 					'department_id', (previous).department_id, 'assignee_id', (previous).assignee_id, 'senders', (previous).senders,
 					'arrived_at', (previous).arrived_at, 'asked_by', (previous).asked_by, 'verdict', (previous).verdict
@@ -53,7 +53,8 @@ func Open(ctx context.Context, tx *db.Tx, escalations []Escalation) ([]int64, er
 			ON CONFLICT DO NOTHING RETURNING id, order_id),
 		logged AS (
 			INSERT INTO inbox_events (item_id, at, kind, changes)
-			SELECT id, opened_at, 'opened', changes FROM described WHERE id IN (SELECT id FROM opened))
+			SELECT id, opened_at, 'opened', changes FROM described
+			WHERE (id IN (SELECT id FROM opened)) IS TRUE) -- IS TRUE has it hashed: a join would be a nested loop here.
 		SELECT order_id FROM opened`,
 		db.Column(escalations, func(e Escalation) int64 { return e.OrderID }),
 		db.Column(escalations, func(e Escalation) string { return string(e.Stage) }),

@@ -65,7 +65,10 @@ func TestTheFeedSkipsNoEventThatCommitsLate(t *testing.T) {
 	c.Place(vendor, "T1", units("A", 1))
 	newcomer.await(t, "[4:placed]")
 
-	_, err = c.Orders.Feed(t.Context(), vendor, "", 0)
+	c.Place(c.As("other"), "T2", units("A", 1))
+	(&follower{Company: c, actor: c.As("other")}).await(t, "[5:placed]")
+
+	_, err = c.Orders.Feed(t.Context(), model.Actor{}, "", 0)
 	_ = wantRefusal(t, err, model.KindForbidden, "error.forbidden")
 	_, err = c.Orders.Feed(t.Context(), f.actor, "12", 0)
 	_ = wantRefusal(t, err, model.KindInvalid, "feed.bad_cursor")

@@ -46,8 +46,8 @@ var operations = map[Action]*operation{
 	Approve:     handling(Approve, answer(inbox.Approved)),
 	Decline:     handling(Decline, answer(inbox.Declined)),
 	Note:        handling(Note, nil),
-	// A retry only asks again for what the order was owed, so it leaves nothing to take back.
-	Retry:  declare(Retry, nil, retry, gate.UndoWith(undoHandling)),
+	// The order may have gone on to logistics, and its buyer did ask for it: whether to stop it is a person's call.
+	Retry:  declare(Retry, nil, retry, gate.NeedsPerson()),
 	Finish: declare(Finish, nil, finish, gate.NeedsPerson()),
 	Cancel: declare(Cancel, nil, cancel, gate.UndoWith(undoCancel)),
 }

@@ -77,7 +77,7 @@ func (d *desk) try(actor model.Actor, orderID int64, action support.Action, valu
 	for _, value := range value {
 		command.Assignee, command.Department, command.Reference = value, value, value
 	}
-	return d.Support.Act(d.t.Context(), actor, support.Target{OrderID: orderID, Version: d.item(orderID).Version}, command)
+	return d.Act(actor, orderID, command)
 }
 
 func (d *desk) do(actor model.Actor, orderID int64, action support.Action, value ...string) support.Case {

@@ -40,6 +40,8 @@ const IconEye IconName = "eye"
 
 const IconFileText IconName = "file-text"
 
+const IconHand IconName = "hand"
+
 const IconHourglass IconName = "hourglass"
 
 const IconHouse IconName = "house"

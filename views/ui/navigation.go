@@ -23,6 +23,8 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: isShopkeeper},
 	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
+	{Path: "/inbox", Key: "nav.inbox", Icon: IconInbox, Permission: model.WorkInbox},
+	{Path: "/chain", Key: "nav.chain", Icon: IconActivity, Permission: model.ReadChain},
 	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
 	{Path: "/users", Key: "nav.users", Icon: IconUsers, Permission: model.ManageSecurity},
@@ -38,6 +40,7 @@ var accountLinks = []destination{
 // homes holds the first page of each role that doesn't start at the top of its navigation.
 var homes = map[model.Role]string{
 	model.RoleSecurity: "/security",
+	model.RoleSupport:  "/inbox",
 }
 
 func isVendor(role model.Role) bool     { return role == model.RoleVendor }
