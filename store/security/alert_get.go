@@ -67,6 +67,7 @@ func readWrites(ctx context.Context, tx *db.Tx, user User, target Target, before
 	where := db.Where{Args: []any{target.AlertID, target.SessionID}}
 	where.And(`j.actor_id = ? AND j.session_id IN (SELECT id FROM sessions s WHERE `+sessionsOf+`)`, user.ID)
 	where.And(idsFrom(`(SELECT min(opened_at) FROM sessions s WHERE ` + sessionsOf + `)`))
+	where.And(idsUntil(`(SELECT max(coalesce(ended_at, expires_at, now())) FROM sessions s WHERE ` + sessionsOf + `)`))
 	if before > 0 {
 		where.And("j.id < ?", before)
 	}
