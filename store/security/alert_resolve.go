@@ -23,7 +23,7 @@ type Resolution struct {
 var resolve = declareFenced("security.resolve", applyResolution, gate.NeedsPerson())
 
 // Resolve closes an alert. "Legitimate" trusts the sessions of an unknown device, which releases their orders.
-// "Intruder" ends the alert's sessions and undoes what the untrusted ones did to orders.
+// "Intruder" ends the alert's sessions, retires its device and undoes what the untrusted ones did to orders.
 func (s *Security) Resolve(ctx context.Context, actor model.Actor, alertID int64, r Resolution) error {
 	err := s.do(ctx, resolve, actor, Target{AlertID: alertID}, action{Verdict: r.Verdict, Note: r.Note, seen: r.Seen})
 	if err == nil && r.Verdict == model.VerdictLegitimate {
@@ -65,7 +65,18 @@ func expel(ctx context.Context, tx *db.Tx, write *actionWrite) error {
 	if err != nil {
 		return err
 	}
-	accounts.EndSessions(tx, all...)
+	// A shopkeeper's new device is enrolled as it signs in, and would otherwise come back unnoticed.
+	fromSameDevice, err := db.Values[int64](ctx, tx, `
+		WITH retired AS (
+			UPDATE devices SET ended_at = clock_timestamp() WHERE user_id = $1 AND ended_at IS NULL AND fingerprint IN (
+				SELECT device FROM alert_occurrences WHERE alert_id = $2 AND kind = ANY ($3))
+			RETURNING fingerprint)
+		SELECT id FROM open_sessions WHERE user_id = $1 AND device IN (SELECT fingerprint FROM retired)`,
+		write.In.userID, write.In.AlertID, []model.AlertKind{model.AlertUnknownDevice, model.AlertNewDevice})
+	if err != nil {
+		return err
+	}
+	accounts.EndSessions(tx, append(all, fromSameDevice...)...)
 	untrusted, err := write.In.sessionIDs(ctx, tx, `trust <> 'trusted'`)
 	if err != nil {
 		return err

@@ -14,13 +14,13 @@ import (
 )
 
 // raise raises an alert about a session, and returns its id.
-func (f fixture) raise(kind model.AlertKind, session model.Actor) int64 {
+func (f fixture) raise(kind model.AlertKind, session model.Actor, device string) int64 {
 	f.t.Helper()
 	d, err := db.Open(f.t.Context(), f.URL, "test", 1)
 	f.Must(err)
 	defer d.Close()
 	f.Must(d.Transact(f.t.Context(), func(tx *db.Tx) error {
-		return alerts.Raise(f.t.Context(), tx, alerts.Alert{Kind: kind, SessionID: session.SessionID})
+		return alerts.Raise(f.t.Context(), tx, alerts.Alert{Kind: kind, SessionID: session.SessionID, Device: device})
 	}))
 	return f.Number(`SELECT alert_id FROM alert_occurrences WHERE session_id = $1 AND kind = $2`, session.SessionID, kind)
 }
@@ -29,7 +29,7 @@ func (f fixture) raise(kind model.AlertKind, session model.Actor) int64 {
 func (f fixture) flagged() (session model.Actor, alertID int64) {
 	session = f.As("vendor")
 	f.Exec(`UPDATE sessions SET trust = 'flagged' WHERE id = $1`, session.SessionID)
-	return session, f.raise(model.AlertUnknownDevice, session)
+	return session, f.raise(model.AlertUnknownDevice, session, "")
 }
 
 var (
@@ -47,7 +47,7 @@ func TestLegitimateReleasesOnlyTheSessionsThatWereSeen(t *testing.T) {
 
 	f.flagged()
 	f.wantRefusal(f.Security.Resolve(t.Context(), guard, alert, legitimate), model.KindConflict)
-	f.Must(f.Security.Resolve(t.Context(), guard, f.raise(model.AlertStolenCookie, session), legitimate))
+	f.Must(f.Security.Resolve(t.Context(), guard, f.raise(model.AlertStolenCookie, session, ""), legitimate))
 	f.Drain()
 	f.wantStatus(order, model.StatusInReview)
 
@@ -80,6 +80,27 @@ func TestIntruderCancelsTheOrdersEvenThoseOfThatInstant(t *testing.T) {
 	f.want(0, `SELECT count(*) FROM outbox WHERE work = 'order.cancelled'`)
 	f.want(1, `SELECT count(*) FROM notices`)
 	f.wantRefusal(f.tryPlace(session, "T1", units("A", 1)), model.KindUnauthenticated)
+	f.Place(owner, "T1", units("A", 1))
+}
+
+func TestIntruderRetiresAShopkeepersNewDeviceButNeverTheOneACookieWasStolenFrom(t *testing.T) {
+	f := open(t)
+	from := func(device string) model.Actor {
+		session := f.As("shopkeeper")
+		f.Exec(`UPDATE sessions SET device = $2 WHERE id = $1`, session.SessionID, device)
+		f.Exec(`INSERT INTO devices (user_id, fingerprint, label, origin) VALUES ($1, $2, '', 'sign_in') ON CONFLICT DO NOTHING`, session.ID, device)
+		return session
+	}
+	guard, owner, stolen, stranger, strangerAgain := f.As("security"), from("own"), from("own"), from("other"), from("other")
+	order := f.Place(stolen, "T1", units("A", 1))
+	f.Must(f.Security.Resolve(t.Context(), guard, f.raise(model.AlertStolenCookie, stolen, "own"), intruder))
+	f.Must(f.Security.Resolve(t.Context(), guard, f.raise(model.AlertNewDevice, stranger, "other"), intruder))
+	f.react()
+	f.Drain()
+
+	f.wantStatus(order, model.StatusReady)
+	f.want(0, `SELECT count(*) FROM devices WHERE (fingerprint = 'own') <> (ended_at IS NULL)`)
+	f.wantRefusal(f.tryPlace(strangerAgain, "T1", units("A", 1)), model.KindUnauthenticated)
 	f.Place(owner, "T1", units("A", 1))
 }
 
