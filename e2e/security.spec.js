@@ -48,6 +48,17 @@ async function useThePassword(browser) {
   return browser;
 }
 
+/**
+ * Playwright keeps every page visible, so this plays what a hidden tab's scripts would see.
+ * @param {Page} page
+ */
+const sendToBackground = (page) =>
+  page.evaluate(() => {
+    Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: "hidden" } });
+    window.requestAnimationFrame = () => 0;
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+
 /** @param {Installation} at */
 const givePassword = (at) => at.run(["user", "password", "--login", "vendor", "--password-stdin"], password);
 
@@ -79,10 +90,12 @@ test("the honest phone raises nothing, and another one arrives live and waits fo
   await expect(guard.locator("body")).not.toHaveAttribute("data-rang");
   await checkScreen(guard, "security-empty");
 
+  await sendToBackground(guard);
   const intruder = await useThePassword(await openBrowser({ at }));
   await expect(alertsOn(guard)).toContainText(["Dispositivo desconocido"]);
   await expect(guard).toHaveTitle(/^\(1\) /);
   await expect(guard.locator("body")).toHaveAttribute("data-rang");
+  await guard.reload();
   await guard.getByRole("link", { name: "Dispositivo desconocido" }).click();
   const stolen = await order(intruder);
   await expect(guard.getByText("1 pedido espera un veredicto")).toBeVisible();

@@ -100,12 +100,11 @@ func (r *Reverser) Then(step func(ctx context.Context, tx *db.Tx, entryID int64)
 // Reverse undoes one entry as the system, in a journal entry of its own. Repeating it changes nothing.
 func (r *Reverser) Reverse(ctx context.Context, entryID int64) error {
 	write := &Write[int64, reversal]{Actor: model.System, Key: fmt.Sprint("reverse:", entryID), SharedKey: true, In: entryID}
-	r.reverse.DoAll(ctx, r.db, write)
+	_ = r.reverse.run(ctx, r.db, []*Write[int64, reversal]{write}, runMode{lockWait: reversalLockWait}) // The write keeps the error.
 	return write.Err
 }
 
 func (r *Reverser) apply(ctx context.Context, tx *db.Tx, write *Write[int64, reversal]) error {
-	tx.LimitLockWait(reversalLockWait)
 	entry, found, err := db.First[Entry](ctx, tx, `SELECT id, operation, prior, result FROM journal WHERE id = $1`, write.In)
 	if err != nil {
 		return err
