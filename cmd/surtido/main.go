@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"surtido/internal/drill"
 	"surtido/store/imports"
 )
 
@@ -30,6 +31,7 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Import a file and wait for the result."`
 	Verify  verifyCommand  `cmd:"" help:"Check every invariant of the stored data."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the projections from history."`
+	Drill   drillCommand   `cmd:"" help:"Measure the four promises on a throwaway installation."`
 }
 
 // Exit codes.
@@ -69,7 +71,10 @@ func run(ctx context.Context, args []string) error {
 		kong.Name("surtido"),
 		kong.Description("Takes a distributor's orders and sees each one through to logistics."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": currentVersion(), "roles": strings.Join(allRoles, ","), "kinds": strings.Join(imports.Kinds(), ",")},
+		kong.Vars{
+			"version": currentVersion(), "drills": strings.Join(drill.Names(), ", "),
+			"roles": strings.Join(allRoles, ","), "kinds": strings.Join(imports.Kinds(), ","),
+		},
 	)
 	command, err := parser.Parse(args)
 	if err != nil {

@@ -27,8 +27,7 @@ func run(args []string) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// Not /tmp, which may be in memory, where a flush costs nothing.
-	folder, err := os.MkdirTemp("/var/tmp", "surtido-")
+	folder, err := private.ScratchFolder()
 	if err != nil {
 		return err
 	}

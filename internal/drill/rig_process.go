@@ -1,0 +1,141 @@
+package drill
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+var (
+	stages = []string{"invoicing", "stock", "dispatch"}
+	roles  = slices.Concat([]string{"web", "security", "outbound", "relay", "jobs"}, stages, []string{"monitor"})
+)
+
+// process is one role's `surtido serve`.
+type process struct {
+	*os.Process
+	flags  []string
+	exited chan struct{}
+}
+
+func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, r.options.Binary, args...)
+	// None of the user's own settings: they could name real data or a real partner.
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "SURTIDO_") })
+	command.Env = append(command.Env,
+		"SURTIDO_DATABASE_URL="+r.servers.DatabaseURL, "SURTIDO_REDIS_URL="+r.servers.RedisURL, "SURTIDO_WEBHOOK_SECRET="+r.outside.Secret)
+	for _, system := range []string{"INVOICING", "STOCK", "DISPATCH", "LOGISTICS", "ALERT"} {
+		command.Env = append(command.Env, "SURTIDO_"+system+"_URL="+r.outside.URL)
+	}
+	// Ctrl-C is for the drill, which then ends its processes itself.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return command
+}
+
+// surtido runs a command to its end, and returns its standard output.
+func (r *rig) surtido(ctx context.Context, args ...string) (string, error) {
+	output, err := r.command(ctx, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("surtido %s: %w: %s", args[0], err, strings.TrimSpace(string(exit.Stderr)))
+	}
+	return strings.TrimSpace(string(output)), err
+}
+
+// verify returns what is broken, if anything. The error is for a check that couldn't be made.
+func (r *rig) verify(ctx context.Context) (broken string, err error) {
+	output, err := r.surtido(ctx, "verify")
+	for line := range strings.Lines(output) {
+		if invariant, found := strings.CutPrefix(line, "BROKEN"); found {
+			broken += strings.TrimSuffix(strings.TrimSpace(invariant), ", such as") + ". "
+		}
+	}
+	if broken != "" {
+		return strings.TrimSpace(broken), nil
+	}
+	return "", err
+}
+
+// startRole returns once the new process is ready. Whichever had the role before is then stopped in good order.
+func (r *rig) startRole(ctx context.Context, role string, flags ...string) error {
+	command := r.command(context.WithoutCancel(ctx), slices.Concat([]string{"serve", "--roles", role, "--addr", r.address}, flags)...)
+	log, err := command.StderrPipe()
+	if err != nil {
+		return err
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	started := &process{Process: command.Process, flags: flags, exited: make(chan struct{})}
+	ready, lastLine := make(chan string, 1), ""
+	go func() {
+		defer close(started.exited)
+		for lines := bufio.NewScanner(log); lines.Scan(); {
+			if lastLine = lines.Text(); strings.Contains(lastLine, "msg=ready") {
+				ready <- lastLine
+				break
+			}
+		}
+		_, _ = io.Copy(io.Discard, log)
+		_ = command.Wait() // Most are killed.
+	}()
+
+	select {
+	case line := <-ready:
+		if _, address, listens := strings.Cut(line, "url=http://"); listens && address != r.address {
+			r.address = address
+		}
+	case <-started.exited:
+		return fmt.Errorf("the %s role didn't start: %s", role, lastLine)
+	case <-ctx.Done():
+		started.kill()
+		return context.Cause(ctx)
+	}
+	if before := r.processes[role]; before != nil {
+		before.stop()
+	}
+	r.processes[role] = started
+	return nil
+}
+
+// restoreRoles leaves every role running, with the default settings.
+func (r *rig) restoreRoles(ctx context.Context) error {
+	for _, role := range roles {
+		if p := r.processes[role]; p != nil && p.Signal(syscall.SIGCONT) == nil && len(p.flags) == 0 {
+			continue
+		}
+		if err := r.startRole(ctx, role); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rig) stopRoles() error {
+	for _, p := range r.processes {
+		p.kill()
+	}
+	return nil
+}
+
+// kill ignores errors, as stop does: the only one is that the process has ended already.
+func (p *process) kill() {
+	_ = p.Kill()
+	<-p.exited
+}
+
+func (p *process) stop() {
+	_ = p.Signal(syscall.SIGTERM)
+	select {
+	case <-p.exited:
+	case <-time.After(patience):
+		p.kill()
+	}
+}
