@@ -19,23 +19,21 @@ type drillCommand struct {
 	Report     string   `placeholder:"FILE" default:"drill-report.html" help:"Where to write the HTML report."`
 	CountsOnly bool     `help:"Judge what was lost, duplicated or missed, and no time limit."`
 	Seed       uint64   `default:"1" help:"Decides the load, the mix of writes and the order of faults."`
+	Merge      []string `placeholder:"FILE" help:"Run nothing: make one report from the --json output of earlier runs."`
 }
 
 // Run takes none of the settings: a drill never touches the installation that they name.
 func (c *drillCommand) Run(ctx context.Context) error {
-	binary, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	// Better now than after an hour.
 	if folder, err := os.Stat(filepath.Dir(c.Report)); err != nil || !folder.IsDir() {
 		return exitError{fmt.Errorf("there is no folder for the report %s", c.Report), exitNothingDone}
 	}
-	display := startProgressDisplay(os.Stderr)
-	report, err := drill.Run(ctx, drill.Options{
-		Binary: binary, Names: c.Names, Full: c.Full, CountsOnly: c.CountsOnly, Seed: c.Seed, Progress: display.update,
-	})
-	if display.stop(); report == nil {
+	makeReport := c.measure
+	if len(c.Merge) > 0 {
+		makeReport = c.merge
+	}
+	report, err := makeReport(ctx)
+	if report == nil {
 		return exitError{err, exitNothingDone}
 	}
 	if err := errors.Join(err, c.print(report), c.save(report)); err != nil {
@@ -45,6 +43,36 @@ func (c *drillCommand) Run(ctx context.Context) error {
 		return errors.New("not every drill passed")
 	}
 	return nil
+}
+
+func (c *drillCommand) measure(ctx context.Context) (*drill.Report, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	display := startProgressDisplay(os.Stderr)
+	defer display.stop()
+	return drill.Run(ctx, drill.Options{
+		Binary: binary, Names: c.Names, Full: c.Full, CountsOnly: c.CountsOnly, Seed: c.Seed, Progress: display.update,
+	})
+}
+
+func (c *drillCommand) merge(context.Context) (*drill.Report, error) {
+	if len(c.Names) > 0 {
+		return nil, errors.New("--merge takes its files with commas between, and runs no drill")
+	}
+	reports := make([]*drill.Report, len(c.Merge))
+	for i, path := range c.Merge {
+		saved, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		reports[i] = &drill.Report{}
+		if err := json.Unmarshal(saved, reports[i]); err != nil || len(reports[i].Results) == 0 {
+			return nil, fmt.Errorf("%s is not the output of drill --json", path)
+		}
+	}
+	return drill.Merge(reports...)
 }
 
 func (c *drillCommand) print(report *drill.Report) error {

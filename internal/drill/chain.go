@@ -52,10 +52,10 @@ func (r *rig) placeFor(ctx context.Context, shop string) (id string, err error) 
 	return order.ID, err
 }
 
-// signalledOnce reports whether the order was signalled at the stage exactly once, with that cause.
-func (r *rig) signalledOnce(orderID, stage string, cause model.Cause) bool {
+// signalledOnce reports whether the order was signalled at the stage exactly once, with one of those causes.
+func (r *rig) signalledOnce(orderID, stage string, causes ...model.Cause) bool {
 	signals := r.calls(standin.Stalled, orderID, stage)
-	return standin.Distinct(signals) == 1 && signals[0].Data.Cause == string(cause)
+	return standin.Distinct(signals) == 1 && slices.Contains(causes, model.Cause(signals[0].Data.Cause))
 }
 
 // timesAt gives when a finished order entered a stage and when it left.

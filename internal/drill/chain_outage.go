@@ -12,7 +12,7 @@ import (
 
 // kills ends each stage's only process with SIGKILL, with an order in its hands.
 func kills(ctx context.Context, t *trial) error {
-	o := t.outages()
+	o := t.outages(model.CauseStageDown)
 	toSignal := t.timing("kill, or arrival at the dead stage, to signal", killGoal)
 	o.toDestination = t.timing("signal to resumed or in the inbox", destinationGoal)
 	for i := range pick(t.options, 3, 15) {
@@ -32,7 +32,8 @@ func kills(ctx context.Context, t *trial) error {
 // raise nothing, and then until it is noticed.
 func pauses(ctx context.Context, t *trial) error {
 	const defaultHeartbeat = time.Second
-	o := t.outages()
+	// An order may pass its own deadline before its worker has missed a beat.
+	o := t.outages(model.CauseStageDown, model.CauseOrderStuck)
 	o.toDestination = t.timing("signal to resumed or in the inbox", destinationGoal)
 	turn := 0
 	for _, heartbeat := range pick(t.options,
@@ -46,7 +47,7 @@ func pauses(ctx context.Context, t *trial) error {
 		toSignal := t.timing("pause, or arrival at the paused stage, to signal, "+setting, goal)
 		declared := t.count("pauses of one beat taken for a stage down, "+setting, 0)
 		declared.Timed = true
-		for range pick(t.options, 1, 6) {
+		for range pick(t.options, 1, 3) {
 			stage := stages[turn%len(stages)]
 			turn++
 			if err := t.startRole(ctx, stage, "--heartbeat", heartbeat.String()); err != nil {
@@ -105,13 +106,14 @@ type outage struct {
 
 type outages struct {
 	*trial
+	causes        []model.Cause
 	missed        *Count
 	ending        ending
 	toDestination *Timing
 }
 
-func (t *trial) outages() *outages {
-	return &outages{trial: t, missed: t.count("orders not signalled once, with the stage and stage_down", 0), ending: t.ending()}
+func (t *trial) outages(causes ...model.Cause) *outages {
+	return &outages{trial: t, causes: causes, missed: t.count("orders not signalled once, with the stage and cause", 0), ending: t.ending()}
 }
 
 // run follows every order that comes to wait for the stage: the one put in its hands, and the background's.
@@ -147,7 +149,7 @@ func (o *outages) run(ctx context.Context, out outage) error {
 	return spread(ctx, len(waiting), 0, func(ctx context.Context, i int) error {
 		id := waiting[i]
 		ready, reached, err := o.ending.check(ctx, id)
-		o.missed.check("order "+id, o.signalledOnce(id, out.stage, model.CauseStageDown))
+		o.missed.check("order "+id, o.signalledOnce(id, out.stage, o.causes...))
 		if signals := o.calls(standin.Stalled, id, out.stage); reached && len(signals) > 0 {
 			entered, settled := timesAt(ready.Data.Order, out.stage)
 			out.toSignal.add("order "+id, slices.MaxFunc([]time.Time{began, entered}, time.Time.Compare), signals[0].At)

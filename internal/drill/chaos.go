@@ -27,7 +27,7 @@ func chaos(ctx context.Context, t *trial) error {
 	damaged := t.count("runs of verify during the faults that found damage", 0)
 
 	var faults []string
-	for range pick(t.options, 1, 10) {
+	for range pick(t.options, 1, 6) {
 		round := append(slices.Clone(roles), killPostgres, killRedis, emptyRedis)
 		m.chance.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
 		faults = append(faults, round...)

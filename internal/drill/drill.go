@@ -27,18 +27,18 @@ type drill struct {
 }
 
 var drills = []drill{
-	{"S1", "An intruder has the right password", 1, 1, 6, 155, intruders},
-	{"S2", "Vendors change phones", 1, 1, 8, 160, changesOfDevice},
-	{"S3", "Vendors sign in just after enrolling", 1, 1, 4, 25, signInsAfterEnrolling},
-	{"S4", "Sign-ins come faster and faster", 6, 1, 30, 260, risingSignIns},
-	{"W1", "A user who may only read has written", 1, 1, 20, 350, improperWrites},
+	{"S1", "An intruder has the right password", 1, 1, 6, 55, intruders},
+	{"S2", "Vendors change phones", 1, 1, 8, 110, changesOfDevice},
+	{"S3", "Vendors sign in just after enrolling", 1, 1, 4, 15, signInsAfterEnrolling},
+	{"S4", "Sign-ins come faster and faster", 6, 1, 30, 120, risingSignIns},
+	{"W1", "A user who may only read has written", 1, 1, 20, 210, improperWrites},
 	{"D1", "Nothing goes wrong", 1, 2, 45, 3605, calm},
 	{"D2", "A stage is killed", 4, 1, 30, 780, kills},
 	{"D3", "An order freezes in a live stage", 3, 1, 15, 90, frozenOrders},
-	{"D4", "A stage is paused", 5, 1, 40, 600, pauses},
+	{"D4", "A stage is paused", 5, 1, 40, 270, pauses},
 	{"D5", "A command is delivered twice", 2, 1, 10, 70, repeatedDeliveries},
 	{"R1", "A stalled order is resumed, or goes to a person", 2, 2, 18, 80, resumes},
-	{"C1", "Everything is killed at random", 7, 1, 35, 330, chaos},
+	{"C1", "Everything is killed at random", 7, 1, 35, 170, chaos},
 }
 
 // Names lists the drills.
@@ -102,10 +102,34 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 			return nil, context.Cause(ctx)
 		}
 	}
-	slices.SortFunc(report.Results, func(a, b *Result) int { return slices.Index(Names(), a.Name) - slices.Index(Names(), b.Name) })
-	report.Passed = !slices.ContainsFunc(report.Results, func(r *Result) bool { return r.Verdict != Passed })
+	report.conclude()
 	report.Seconds = time.Since(report.StartedAt).Round(time.Second).Seconds()
 	return report, nil
+}
+
+// Merge makes one report of several runs of the same form. A drill may be in only one of them.
+func Merge(reports ...*Report) (*Report, error) {
+	merged := *reports[0]
+	merged.Results, merged.Seconds = nil, 0
+	for _, report := range reports {
+		if report.Full != merged.Full || report.CountsOnly != merged.CountsOnly || report.Seed != merged.Seed || report.Machine != merged.Machine {
+			return nil, errors.New("these runs differ in form, seed or machine")
+		}
+		for _, result := range report.Results {
+			if slices.ContainsFunc(merged.Results, func(r *Result) bool { return r.Name == result.Name }) {
+				return nil, fmt.Errorf("%s is in more than one of these runs", result.Name)
+			}
+			merged.Results = append(merged.Results, result)
+		}
+		merged.Seconds += report.Seconds
+	}
+	merged.conclude()
+	return &merged, nil
+}
+
+func (r *Report) conclude() {
+	slices.SortFunc(r.Results, func(a, b *Result) int { return slices.Index(Names(), a.Name) - slices.Index(Names(), b.Name) })
+	r.Passed = len(r.Results) > 0 && !slices.ContainsFunc(r.Results, func(r *Result) bool { return r.Verdict != Passed })
 }
 
 func choose(names []string) ([]drill, error) {

@@ -168,7 +168,7 @@ func (l *load) query(ctx context.Context) (err error) {
 	case 0:
 		_, err = s.Stock(ctx, warehouseOf(s.vendor), l.anyProduct())
 	case 1:
-		_, err = s.Get(ctx, "/shops/"+loadVendor(s.vendor)+"?q="+l.anyProduct())
+		_, err = s.Get(ctx, "/api/v1/products?q="+l.anyProduct())
 	default:
 		_, err = s.Get(ctx, "/orders")
 	}

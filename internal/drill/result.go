@@ -69,6 +69,14 @@ func (m Millis) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(time.Duration(m).Microseconds()) / 1000)
 }
 
+// UnmarshalJSON implements json.Unmarshaler.
+func (m *Millis) UnmarshalJSON(data []byte) error {
+	var milliseconds float64
+	err := json.Unmarshal(data, &milliseconds)
+	*m = Millis(math.Round(milliseconds * float64(time.Millisecond)))
+	return err
+}
+
 // Figure is a median and a worst case. Either may be zero, for none.
 type Figure struct {
 	Median Millis `json:"median_ms,omitzero"`
@@ -128,7 +136,7 @@ func (t *Timing) Holds() bool { return within(t.Measured.Worst, t.Required) }
 
 // MeetsTarget reports whether the design's aim was reached.
 func (t *Timing) MeetsTarget() bool {
-	return within(t.Measured.Median, t.Target.Median) && within(t.Measured.Worst, t.Target.Worst)
+	return t.Target == Figure{} || len(t.Cases) > 0 && within(t.Measured.Median, t.Target.Median) && within(t.Measured.Worst, t.Target.Worst)
 }
 
 func within(measured, limit Millis) bool { return limit == 0 || measured <= limit }

@@ -40,7 +40,7 @@ func (t *trial) changePhones(ctx context.Context, cases int, pause func() time.D
 		return nil, err
 	}
 	changes := make([]signIn, cases)
-	return changes, spread(ctx, cases, pick(t.options, 300*ms, time.Second), func(ctx context.Context, i int) error {
+	return changes, spread(ctx, cases, pick(t.options, 300*ms, 500*ms), func(ctx context.Context, i int) error {
 		sent := time.Now()
 		changed, _, err := t.enrol(ctx, logins[i], codes[logins[i]])
 		if err != nil {

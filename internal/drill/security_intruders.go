@@ -29,7 +29,7 @@ func intruders(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	err = spread(ctx, len(victims), pick(t.options, 400*ms, 3*time.Second), func(ctx context.Context, i int) error {
+	err = spread(ctx, len(victims), pick(t.options, 400*ms, time.Second), func(ctx context.Context, i int) error {
 		victim := victims[i]
 		device := []*visitor.Device{visitor.NewDevice(), nil, victim.device.Imitation()}[i%3]
 		named := "" // A key that isn't proved names no device.

@@ -55,7 +55,7 @@ func risingSignIns(ctx context.Context, t *trial) error {
 // intrudeAt returns the longest time from an intruder's sending the password to the alert.
 func (t *trial) intrudeAt(ctx context.Context, victim vendor, multiple int, goal Goal, missed *Count) (slowest time.Duration, err error) {
 	timing := t.timing(fmt.Sprintf("session opened to alert, at %d sign-ins a second", multiple*signInRate), goal)
-	cases, interval := pick(t.options, 4, 10), pick(t.options, 750*ms, 3*time.Second)
+	cases, interval := pick(t.options, 4, 10), pick(t.options, 750*ms, 1500*ms)
 
 	var extra sync.WaitGroup
 	defer extra.Wait()

@@ -41,7 +41,7 @@ func improperWrites(ctx context.Context, t *trial) error {
 		}
 	}
 	var oneAtATime sync.Mutex
-	err := spread(ctx, len(cases), pick(t.options, 400*ms, time.Second), func(caseCtx context.Context, i int) error {
+	err := spread(ctx, len(cases), pick(t.options, 400*ms, 500*ms), func(caseCtx context.Context, i int) error {
 		if err := cases[i].begin(ctx); err != nil {
 			return err
 		}
