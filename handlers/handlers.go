@@ -17,5 +17,6 @@ func New(options web.Options) *web.Gateway {
 	s := &screens{store: options.Store, gateway: web.NewGateway(options)}
 	s.gateway.Add(s.routes()...)
 	s.gateway.Add(s.fileRoutes()...)
+	s.gateway.Add(s.catalogRoutes()...)
 	return s.gateway
 }

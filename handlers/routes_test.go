@@ -25,6 +25,7 @@ var holders = map[model.Permission]string{
 	model.OwnAccount:        "vendor shopkeeper viewer warehouse support manager security",
 	model.ReadOrders:        "vendor shopkeeper viewer warehouse support manager security",
 	model.ReadCatalog:       "vendor shopkeeper viewer warehouse support manager",
+	model.BrowseCatalog:     "viewer warehouse support manager",
 	model.ReadStock:         "vendor shopkeeper viewer warehouse support manager",
 	model.WriteOrders:       "vendor shopkeeper manager",
 	model.WriteStock:        "warehouse",

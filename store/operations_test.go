@@ -32,6 +32,7 @@ func trials(t *testing.T) map[string]trial {
 		warehouseTrials,
 		catalogTrials,
 		inboxTrials,
+		catalogScreenTrials,
 		accountTrials,
 		securityTrials,
 		invitationTrials,

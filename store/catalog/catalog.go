@@ -14,5 +14,8 @@ func New(d *db.DB) *Catalog { return &Catalog{db: d} }
 
 // Operations lists the catalogue's writes.
 func Operations() []gate.Declaration {
-	return []gate.Declaration{saveWarehouses.Declaration, saveProducts.Declaration, savePrices.Declaration, saveShops.Declaration}
+	return []gate.Declaration{
+		saveWarehouses.Declaration, saveProducts.Declaration, savePrices.Declaration, saveShops.Declaration,
+		saveTaxRates.Declaration, withdrawPrice.Declaration, reassignShops.Declaration,
+	}
 }

@@ -22,6 +22,15 @@ type Outcome struct {
 	Err     *model.Error `json:"refusal,omitempty"`
 }
 
+// Absent, as a change's Version, says that its editor saw no record: it may add one, and never overwrites.
+const Absent = -1
+
+// IsStale reports the refusal of a change whose editor hadn't seen the record as it now is.
+func IsStale(err error) bool {
+	refusal := model.AsError(err)
+	return refusal != nil && (refusal.Key == "catalog.stale" || refusal.Key == "catalog.exists")
+}
+
 // Optional is a field of a change. Unless it is set, the stored value stays.
 type Optional[T any] struct {
 	IsSet bool
@@ -136,7 +145,9 @@ func (t table[R]) apply(ctx context.Context, s *scope, drafts []draft[R]) (resul
 func (t table[R]) revise(ctx context.Context, s *scope, before stored[R], d draft[R]) (R, error) {
 	after := d.blank
 	if before.Record != nil {
-		after = *before.Record
+		if after = *before.Record; d.version == Absent {
+			return after, model.Conflict("catalog.exists")
+		}
 	}
 	if err := d.edit(&after); err != nil {
 		return after, err
@@ -144,7 +155,7 @@ func (t table[R]) revise(ctx context.Context, s *scope, before stored[R], d draf
 	if err := t.check(ctx, s, before.Record, after); err != nil {
 		return after, err
 	}
-	if d.version != 0 && d.version != before.Version {
+	if d.version > 0 && d.version != before.Version {
 		return after, model.Conflict("catalog.stale")
 	}
 	return after, nil

@@ -40,13 +40,14 @@ func (s Shop) Currency() string { return currencyOf(s.Country) }
 // ShopQuery chooses a page of shops.
 type ShopQuery struct {
 	Text  string // words of the name, code, address, phone or tax id
+	Only  ShopFilter
 	After string // a Page's Next
 	Limit int
 }
 
 // Shops lists, by name, the shops that the actor serves.
 func (c *Catalog) Shops(ctx context.Context, actor model.Actor, query ShopQuery) (Page[Shop], error) {
-	var where db.Where
+	where := query.Only.where()
 	containsAll(&where, "s.search", searchWords(query.Text))
 	if query.After != "" {
 		where.And("(s.search, s.id) > (SELECT search, id FROM shops WHERE key = ?)", model.CodeKey(query.After))

@@ -30,6 +30,7 @@ type Permission string
 const (
 	OwnAccount        Permission = "account.own"
 	ReadCatalog       Permission = "catalog.read"
+	BrowseCatalog     Permission = "catalog.browse"
 	WriteCatalog      Permission = "catalog.write"
 	ReadStock         Permission = "stock.read"
 	WriteStock        Permission = "stock.write"
@@ -49,10 +50,10 @@ const (
 var permissionsByRole = map[Role][]Permission{
 	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
 	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
-	RoleViewer:     {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
-	RoleWarehouse:  {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders},
-	RoleSupport:    {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
+	RoleViewer:     {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
+	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders},
+	RoleSupport:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
+	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

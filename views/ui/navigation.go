@@ -26,6 +26,7 @@ var navigation = []destination{
 	{Path: "/inbox", Key: "nav.inbox", Icon: IconInbox, Permission: model.WorkInbox},
 	{Path: "/chain", Key: "nav.chain", Icon: IconActivity, Permission: model.ReadChain},
 	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
+	{Path: "/catalog", Key: "nav.catalog", Icon: IconTag, Permission: model.BrowseCatalog},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
 	{Path: "/users", Key: "nav.users", Icon: IconUsers, Permission: model.ManageSecurity},
 }
