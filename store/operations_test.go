@@ -34,6 +34,7 @@ func trials(t *testing.T) map[string]trial {
 		inboxTrials,
 		catalogScreenTrials,
 		accountTrials,
+		codeTrials,
 		securityTrials,
 		invitationTrials,
 	} {
