@@ -14,7 +14,9 @@ import (
 func TestAPasswordCountsWholeAndAsTyped(t *testing.T) {
 	t.Parallel()
 	s := handlerstest.Start(t)
-	set := func(password string) error { return s.Accounts.SetPassword(t.Context(), model.System, "viewer", password) }
+	set := func(password string) error {
+		return s.Accounts.SetPassword(t.Context(), model.System, "viewer", password)
+	}
 	if err := set("x7#Lq9!"); !model.IsKind(err, model.KindInvalid) {
 		t.Errorf("seven characters gave %v", err)
 	}
