@@ -74,7 +74,7 @@ test("the honest phone raises nothing, and another one arrives live and waits fo
   await expect(guard.locator("#live")).toHaveText("En vivo");
   await guard.evaluate(() => {
     const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (when) {
+    OscillatorNode.prototype.start = function (/** @type {number | undefined} */ when) {
       document.body.dataset.rang = "yes";
       start.call(this, when);
     };
