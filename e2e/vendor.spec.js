@@ -100,6 +100,17 @@ test.describe("at one shop", () => {
     }
   });
 
+  test("what is typed before the scripts arrive is not lost", async () => {
+    const { promise: typed, resolve: release } = signal();
+    await page.route("**/lib/htmx.js*", async (route) => typed.then(() => route.continue()));
+    await page.goto(`${shop.path}?q=drip`, { waitUntil: "commit" });
+    await product(page, "DRIP").locator("[name=units]").fill("2");
+    await page.getByRole("searchbox").fill("panela unica");
+    release();
+    await expect(product(page, "PANELA")).toBeVisible();
+    await expect(page.locator("#till")).toContainText("4.760");
+  });
+
   test("a quantity typed just before many taps makes one order of that quantity", async () => {
     await fillCart({ DRIP: "1" });
     const { promise: tapped, resolve: release } = signal();

@@ -53,7 +53,7 @@ func (s *screens) routes() []web.Route {
 		web.Handle("GET /users", model.ManageSecurity, s.listUsers),
 		web.Handle("GET /users/new", model.ManageUsers, s.showNewUser),
 		web.Handle("POST /users", model.ManageUsers, s.addUser),
-		web.Handle("POST /users/codes", model.ManageSecurity, s.issueSheet),
+		web.Handle("POST /users/codes", model.ManageSecurity, s.issueSheet).Limited(web.DefaultMaxBody, web.FileTimeout),
 		web.Handle("GET /users/{user}", model.ManageSecurity, s.withUser(s.showUser)),
 		web.Handle("POST /users/{user}", model.ManageUsers, s.withUser(s.editUser)),
 		web.Handle("POST /users/{user}/disable", model.ManageUsers, s.setUserDisabled(true)),

@@ -44,6 +44,13 @@ addEventListener("submit", (event) => {
   else submitted.set(form, event.timeStamp);
 });
 
+// On a slow first visit, someone may have begun a search before htmx arrived.
+document.addEventListener("htmx:after:init", ({ target }) => {
+  if (!(target instanceof HTMLFormElement) || !target.matches("[role=search]")) return;
+  const edited = (/** @type {HTMLInputElement} */ input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked;
+  if ([...target.querySelectorAll("input")].some(edited)) target.requestSubmit();
+});
+
 onHtmx("error", () => toast("toast-offline"));
 document.addEventListener("surtido:offline", () => toast("toast-offline"));
 onHtmx("before:response", () => document.querySelector("#toasts [data-offline]")?.remove());
