@@ -26,6 +26,7 @@ const dialog = (page) => page.getByRole("dialog");
 const confirm = (page) => dialog(page).getByRole("button").last().click();
 
 test("a frozen order goes from the vendor's phone to the inbox and back", async ({ startInstallation, startReceiver, signIn }) => {
+  test.slow(); // It starts an installation of its own.
   const partner = await startReceiver();
   const at = await startInstallation({ SURTIDO_STOCK_URL: partner.url, SURTIDO_STAGE_DEADLINE: "2s" });
   const shop = await addShop(at);
@@ -100,6 +101,7 @@ test("a frozen order goes from the vendor's phone to the inbox and back", async 
 });
 
 test("an outage is retried at once, and the result names what wasn't", async ({ startInstallation, startReceiver, signIn }) => {
+  test.slow(); // It starts an installation of its own.
   const partner = await startReceiver();
   const at = await startInstallation({ SURTIDO_INVOICING_URL: partner.url, SURTIDO_STAGE_DEADLINE: "2s" });
   const shop = await addShop(at);
@@ -149,6 +151,15 @@ test("an outage is retried at once, and the result names what wasn't", async ({ 
 
   await live(support, `/chain?order=${claimed}`);
   await expect(support.locator("#stage-invoicing rect")).not.toHaveCount(0);
+  await expect(support.getByRole("alert")).toHaveCount(0);
+
+  partner.answer = () => ({ status: 503 });
+  await admin.getByRole("link", { name: claimed }).click();
+  await press(admin, "Cancel order");
+  await dialog(admin).getByLabel("Note").fill("The shop bought elsewhere");
+  await confirm(admin);
+  await expect(support.locator("#stage-invoicing")).toContainText("1 cancelación sin aceptar");
+  await expect(support.locator("#timeline")).toContainText("The shop bought elsewhere");
   await checkScreen(support, "desk-chain");
   await at.run(["verify"]);
 });

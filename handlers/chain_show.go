@@ -40,6 +40,9 @@ func (s *screens) readChain(ctx context.Context, number string) (chain screen.Ch
 	if chain.Stages, err = s.store.Monitor.Health(ctx, actor); err != nil {
 		return chain, err
 	}
+	if chain.Warnings, err = s.store.Monitor.Warnings(ctx, actor); err != nil {
+		return chain, err
+	}
 	if chain.InFlight, err = s.store.Monitor.InFlight(ctx, actor); err != nil || number == "" {
 		return chain, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"surtido/handlers/handlerstest"
 	"surtido/internal/testenv"
+	"surtido/store/storetest"
 	"surtido/store/support"
 )
 
@@ -90,4 +91,20 @@ func TestTheInboxThroughTheAPI(t *testing.T) {
 		return slices.Contains(feed.Items, struct{ Reference, Actor string }{"W-1", "Support"})
 	})
 	s.Verify()
+}
+
+func TestTheConsoleWarnsOfWhatNeverReachesTheInbox(t *testing.T) {
+	t.Parallel()
+	s := handlerstest.Start(t)
+	for _, shop := range []string{"T1", "T3", "T3"} {
+		s.Place(s.As("vendor"), shop, storetest.Units("A", 1))
+	}
+	s.Exec(`INSERT INTO outbox (work, subject_id, failing_since, last_error)
+		VALUES ('stock.undo', 1, now(), 'Lima is closed'), ('stock.undo', 2, now(), 'Bogotá is closed'), ('stock.undo', 3, NULL, NULL)`)
+	s.SignIn("admin").Get("/chain").Want(http.StatusOK, "No monitor is running", "2 cancellations not accepted", "Lima is closed")
+	s.Exec(`UPDATE users SET country = 'CO' WHERE login = 'support'`)
+	page := s.SignIn("support").Get("/chain?order=1").Want(http.StatusOK, "1 cancellation not accepted", "Bogotá is closed", "We couldn't find that order")
+	if strings.Contains(page.Body, "P-000001") {
+		t.Error("another country's order is shown")
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"strconv"
-	"time"
 
 	"surtido/store/chain"
 	"surtido/store/inbox"
@@ -13,9 +12,6 @@ import (
 	"surtido/store/internal/orderlog"
 	"surtido/store/model"
 )
-
-// A frozen process may hold a stalled order's lock, and a person must hear so, not wait.
-const lockWait = 2 * time.Second
 
 type request struct {
 	Target
@@ -87,7 +83,7 @@ func (s *Support) act(ctx context.Context, actor model.Actor, key string, target
 		return err
 	}
 	_, err = operations[command.Action].Do(ctx, s.db, actor, key, request{target, command})
-	if db.IsContended(err) {
+	if db.IsContended(err) { // A frozen process may hold a stalled order's lock.
 		return model.Unavailable("inbox.busy")
 	}
 	return err
@@ -99,7 +95,6 @@ func handling(action Action, change step) *operation {
 
 func declare(action Action, change step, affect effect, inverse gate.Inverse) *operation {
 	apply := func(ctx context.Context, tx *db.Tx, write *gate.Write[request, inbox.Item]) (err error) {
-		tx.LimitLockWait(lockWait)
 		var orders []*model.Order
 		if affect != nil {
 			if orders, err = orderlog.Lock(ctx, tx, orderlog.Whole, write.In.OrderID); err != nil {
