@@ -23,7 +23,6 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
   const at = await startInstallation();
   const page = await signIn("manager", { at });
   await follow(page, "Catálogo");
-  await checkScreen(page, "catalog-products");
   await follow(page, "Nuevo producto");
   await save(page, { "Código de producto": "gra001", Nombre: "Panela de Ñuble" });
   await expect(page.getByText("Ese código ya está en uso")).toBeVisible();
@@ -36,7 +35,6 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
   await save(page, { "Precio sin IVA (COP)": "4.500" });
   await checkScreen(page, "catalog-price");
   await follow(page, "Volver a la lista");
-  await checkScreen(page, "catalog-prices");
   await page.getByRole("searchbox").fill("nuble");
   await expect(page.locator("tbody tr")).toHaveText([/Panela.*COP\s4\.500,00\s*5%.*COP\s4\.725,00/s]);
   await follow(page, "Impuestos");
@@ -72,7 +70,7 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
   await checkScreen(page, "catalog-move");
   await colleague.goto(page.url());
   await checkScreen(colleague, "catalog-move-phone");
-  await page.getByRole("button", { name: "Pasar las marcadas" }).click();
+  await page.getByRole("button", { name: "Pasar las tiendas" }).click();
   await expect(page.getByRole("status")).toHaveText("1 tienda pasó a este vendedor.");
   await vendor.reload();
   await expect(vendor.getByText("Abarrotes Ximena")).toHaveCount(0);

@@ -19,6 +19,7 @@ import (
 var (
 	catalogControl = regexp.MustCompile(`<input [^>]*>|<select .*?</select>`)
 	catalogValue   = regexp.MustCompile(`^<input[^>]* value="([^"]*)"|<option value="([^"]*)" selected`)
+	catalogTick    = regexp.MustCompile(`type="(checkbox|radio)"`)
 	catalogName    = regexp.MustCompile(` name="([^"]*)"`)
 	catalogNext    = regexp.MustCompile(`href="([^"]*)" rel="next"`)
 )
@@ -29,7 +30,7 @@ func filled(page handlerstest.Answer, typed ...string) (fields []string) {
 	_, main, _ := strings.Cut(page.Body, "<main")
 	for _, control := range catalogControl.FindAllString(main, -1) {
 		value := catalogValue.FindStringSubmatch(control)
-		if value != nil && (!strings.Contains(control, `type="checkbox"`) || strings.Contains(control, " checked")) {
+		if value != nil && (!catalogTick.MatchString(control) || strings.Contains(control, " checked")) {
 			values.Add(catalogName.FindStringSubmatch(control)[1], html.UnescapeString(value[1]+value[2]))
 		}
 	}

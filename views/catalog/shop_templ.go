@@ -56,7 +56,7 @@ func shopEditor(ctx context.Context, shop catalog.Shop, choices ShopChoices) *Ed
 			{name: "warehouse", control: selectControl, options: warehouseOptions(choices.Warehouses, messages.T(ctx, "catalog.choose")), required: true},
 			{name: "tax_id", hint: messages.T(ctx, "catalog.tax_id_hint"), warning: catalog.TaxIDDoubt(shop.Country, shop.TaxID)},
 			{name: "phone", keypad: "tel"},
-			{name: "address"},
+			{name: "address", wide: true},
 		}},
 		group{messages.T(ctx, "catalog.credit"), []field{
 			{name: "credit_limit", keypad: "decimal", empty: messages.T(ctx, "catalog.no_limit"), hint: messages.T(ctx, "catalog.credit_limit_hint")},
