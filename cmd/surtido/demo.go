@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 
 	"surtido/internal/sample"
+	"surtido/internal/tryit"
 	"surtido/store"
 )
 
@@ -23,5 +25,23 @@ func (c *demoCommand) Run(ctx context.Context, s *settings) error {
 	}
 	// Not the name, which could resolve differently when it is time to listen.
 	s.Addr = address.String()
-	return c.Serve.serve(ctx, s, store.ForDemo, sample.Ensure)
+
+	how := serving{purpose: store.ForDemo}
+	// "Try it" plays the outside systems, so it gives way to any that the user has named.
+	if len(c.Serve.Roles) == 0 && cmp.Or(s.InvoicingURL, s.StockURL, s.DispatchURL, s.LogisticsURL, s.AlertURL) == "" {
+		if how.lab, err = tryit.New(ctx); err != nil {
+			return err
+		}
+		defer how.lab.Close()
+		s.DispatchURL, s.AlertURL, s.WebhookSecret = how.lab.Outside.URL, how.lab.Outside.URL, how.lab.Outside.Secret
+		// A learned deadline starts at 25 s, which is long to watch.
+		s.StageDeadline = cmp.Or(s.StageDeadline, "3s")
+	}
+	how.prepare = func(ctx context.Context, i installation) error {
+		if how.lab != nil {
+			how.lab.Attach(i.store, i.databaseURL)
+		}
+		return sample.Ensure(ctx, i.store)
+	}
+	return c.Serve.serve(ctx, s, how)
 }

@@ -13,8 +13,9 @@ import (
 
 // installation is what a command works on: a migrated database and the servers behind it.
 type installation struct {
-	store *store.Store
-	bus   *bus.Bus // nil unless it was asked for
+	databaseURL string
+	store       *store.Store
+	bus         *bus.Bus // nil unless it was asked for
 }
 
 // needs says what a command expects of its installation.
@@ -47,7 +48,7 @@ func (s *settings) withInstallation(ctx context.Context, n needs, work func(inst
 		return err
 	}
 	defer opened.Close()
-	i := installation{store: opened}
+	i := installation{databaseURL: servers.DatabaseURL, store: opened}
 	if n.bus {
 		if i.bus, err = bus.Open(servers.RedisURL, opened.Installation.ID); err != nil {
 			return err

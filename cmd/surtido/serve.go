@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"surtido/internal/tryit"
 	"surtido/store"
 	"surtido/web"
 	"surtido/workers"
@@ -24,11 +25,20 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, s *settings) error {
-	return c.serve(ctx, s, store.ForRealData, explainFirstAdmin)
+	return c.serve(ctx, s, serving{purpose: store.ForRealData, prepare: explainFirstAdmin})
 }
 
-// serve runs the roles until the context ends. Prepare runs before any of them starts.
-func (c *serveCommand) serve(ctx context.Context, s *settings, purpose store.Purpose, prepare func(context.Context, *store.Store) error) error {
+// serving is what differs between `serve` and `demo`.
+type serving struct {
+	purpose store.Purpose
+	// prepare runs before any role starts.
+	prepare func(context.Context, installation) error
+	// lab, if set, adds the "Try it" page.
+	lab *tryit.Lab
+}
+
+// serve runs the roles until the context ends.
+func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) error {
 	workerOptions, workerErr := s.workerOptions()
 	webOptions, webErr := s.webOptions()
 	if err := errors.Join(workerErr, webErr); err != nil {
@@ -37,13 +47,13 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, purpose store.Pur
 	if workerOptions.Roles = c.Roles; len(c.Roles) == 0 {
 		workerOptions.Roles = allRoles
 	}
-	err := s.withInstallation(ctx, needs{purpose: purpose, bus: true}, func(i installation) error {
-		if err := prepare(ctx, i.store); err != nil {
+	err := s.withInstallation(ctx, needs{purpose: how.purpose, bus: true}, func(i installation) error {
+		if err := how.prepare(ctx, i); err != nil {
 			return err
 		}
 		workerOptions.Store, workerOptions.Bus = i.store, i.bus
 		webOptions.Store, webOptions.Bus = i.store, i.bus
-		return runRoles(ctx, s.addr(), workerOptions, webOptions)
+		return runRoles(ctx, s.addr(), workerOptions, webOptions, how.lab)
 	})
 	// Being told to stop while still starting is no failure.
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
@@ -53,7 +63,7 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, purpose store.Pur
 }
 
 // runRoles stops the workers last, so that they finish what the last requests accepted.
-func runRoles(ctx context.Context, addr string, workerOptions workers.Options, webOptions web.Options) (err error) {
+func runRoles(ctx context.Context, addr string, workerOptions workers.Options, webOptions web.Options, lab *tryit.Lab) (err error) {
 	var listener net.Listener
 	if slices.Contains(workerOptions.Roles, webRole) {
 		if listener, err = net.Listen("tcp", addr); err != nil {
@@ -77,7 +87,7 @@ func runRoles(ctx context.Context, addr string, workerOptions workers.Options, w
 	url := "http://" + listener.Addr().String()
 	slog.Info("ready", "roles", roles, "url", url)
 	fmt.Println("Surtido is ready at", url)
-	return serveWeb(ctx, listener, webOptions)
+	return serveWeb(ctx, listener, webOptions, lab)
 }
 
 const firstAdminHint = `No admin can sign in yet. With the same settings as this command, create the first one:
@@ -86,8 +96,8 @@ const firstAdminHint = `No admin can sign in yet. With the same settings as this
 
 `
 
-func explainFirstAdmin(ctx context.Context, opened *store.Store) error {
-	found, err := opened.Accounts.HasAdmin(ctx)
+func explainFirstAdmin(ctx context.Context, i installation) error {
+	found, err := i.store.Accounts.HasAdmin(ctx)
 	if err == nil && !found {
 		fmt.Printf(firstAdminHint, os.Args[0])
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -20,6 +21,14 @@ func TestAFirstStartExplainsTheFirstAdmin(t *testing.T) {
 	}
 	if opensSession(t, address+"/login/demo", url.Values{"role": {"admin"}}) {
 		t.Error("a real installation has one-click sign-in")
+	}
+
+	for _, path := range []string{"/try", "/try/write"} {
+		response, err := client.Get(address + path)
+		must(t, err)
+		if must(t, response.Body.Close()); response.StatusCode != http.StatusNotFound {
+			t.Errorf("a real installation answers %s with %s", path, response.Status)
+		}
 	}
 
 	const password, changed = " a password with spaces ", "another long password"

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"surtido/handlers"
+	"surtido/internal/tryit"
 	"surtido/web"
 )
 
@@ -16,11 +17,15 @@ import (
 const drainTime = 10 * time.Second
 
 // serveWeb answers on the listener until the context ends.
-func serveWeb(ctx context.Context, listener net.Listener, options web.Options) error {
+func serveWeb(ctx context.Context, listener net.Listener, options web.Options, lab *tryit.Lab) error {
 	gateway := handlers.New(options)
+	var handler http.Handler = gateway
+	if lab != nil {
+		handler = handlers.WithTryIt(gateway, lab)
+	}
 	// Each route sets its own limits on reading a body and on answering.
 	server := &http.Server{
-		Handler:           gateway,
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

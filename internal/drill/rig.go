@@ -64,7 +64,7 @@ func startRig(ctx context.Context, options Options) (_ *rig, err error) {
 		return nil, err
 	}
 	r.undo = append(r.undo, func() error { r.db.Close(); return nil })
-	if r.outside, err = standin.Start(r.partnerTime); err != nil {
+	if r.outside, err = standin.Start(standin.Options{Takes: r.partnerTime}); err != nil {
 		return nil, err
 	}
 	r.undo = append(r.undo, r.outside.Close, r.stopRoles)

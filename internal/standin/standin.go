@@ -24,7 +24,7 @@ type Server struct {
 
 	server   *http.Server
 	verifier *standardwebhooks.Webhook
-	takes    func() time.Duration
+	options  Options
 
 	mutex  sync.Mutex
 	calls  map[subject][]Call
@@ -34,8 +34,16 @@ type Server struct {
 // subject is a type of call and the order or user that it is about.
 type subject struct{ kind, about string }
 
-// Start starts a server whose partners take so long over each order.
-func Start(takes func() time.Duration) (*Server, error) {
+// Options says how a Server behaves.
+type Options struct {
+	// Takes is how long a partner takes over each order.
+	Takes func() time.Duration
+	// AlertsOnly has it note no call that carries an order, for a server that runs without end.
+	AlertsOnly bool
+}
+
+// Start starts a server.
+func Start(options Options) (*Server, error) {
 	key := []byte(rand.Text())
 	verifier, err := standardwebhooks.NewWebhookRaw(key)
 	if err != nil {
@@ -47,7 +55,7 @@ func Start(takes func() time.Duration) (*Server, error) {
 	}
 	s := &Server{
 		URL: "http://" + listener.Addr().String(), Secret: "whsec_" + base64.StdEncoding.EncodeToString(key),
-		verifier: verifier, takes: takes, calls: map[subject][]Call{}, faults: map[place]*Fault{},
+		verifier: verifier, options: options, calls: map[subject][]Call{}, faults: map[place]*Fault{},
 	}
 	s.server = &http.Server{Handler: http.HandlerFunc(s.receive), ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.server.Serve(listener) }() // It ends with Close.
@@ -73,11 +81,13 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	s.mutex.Lock()
-	about := subject{call.Type, call.about()}
-	s.calls[about] = append(s.calls[about], call)
-	s.mutex.Unlock()
+	if !s.options.AlertsOnly || call.Data.Order.ID == "" {
+		about := subject{call.Type, call.about()}
+		s.mutex.Lock()
+		s.calls[about] = append(s.calls[about], call)
+		s.mutex.Unlock()
+	}
 	if call.Type == StageRun {
-		s.work(r.Context(), call)
+		w.WriteHeader(s.work(r.Context(), call))
 	}
 }

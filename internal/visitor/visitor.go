@@ -73,6 +73,12 @@ func (v *Visitor) Place(ctx context.Context, key, shop string, lines ...Line) (o
 	return order, err
 }
 
+// Order reads an order.
+func (v *Visitor) Order(ctx context.Context, id string) (order model.OrderJSON, err error) {
+	err = v.read(ctx, "/orders/"+id, &order)
+	return order, err
+}
+
 // Amend replaces an order, and returns the new one.
 func (v *Visitor) Amend(ctx context.Context, id string, lines ...Line) (order model.OrderJSON, err error) {
 	err = v.call(ctx, "/orders/"+id+"/amend", NewKey(), map[string]any{"lines": lines}, http.StatusCreated, &order)
@@ -97,10 +103,7 @@ func (v *Visitor) Adjust(ctx context.Context, key, warehouse, sku string, delta 
 
 // Stock reads a level.
 func (v *Visitor) Stock(ctx context.Context, warehouse, sku string) (level Level, err error) {
-	answer, err := v.Get(ctx, apiPath+stockPath(warehouse, sku))
-	if err == nil {
-		err = json.Unmarshal(answer, &level)
-	}
+	err = v.read(ctx, stockPath(warehouse, sku), &level)
 	return level, err
 }
 
@@ -108,6 +111,14 @@ const apiPath = "/api/v1"
 
 func stockPath(warehouse, sku string) string {
 	return "/stock/" + url.PathEscape(warehouse) + "/" + url.PathEscape(sku)
+}
+
+func (v *Visitor) read(ctx context.Context, path string, into any) error {
+	answer, err := v.Get(ctx, apiPath+path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(answer, into)
 }
 
 func (v *Visitor) call(ctx context.Context, path, key string, body any, want int, into any) error {

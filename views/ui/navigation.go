@@ -15,6 +15,8 @@ type destination struct {
 	Permission model.Permission
 	// Only, if set, narrows who sees the link.
 	Only func(model.Role) bool
+	// TryIt marks the link that only a demo with that page shows.
+	TryIt bool
 }
 
 // navigation feeds the phone's tabs and the desk's sidebar, in this order.
@@ -29,6 +31,7 @@ var navigation = []destination{
 	{Path: "/catalog", Key: "nav.catalog", Icon: IconTag, Permission: model.BrowseCatalog},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
 	{Path: "/users", Key: "nav.users", Icon: IconUsers, Permission: model.ManageSecurity},
+	{Path: TryItPath, Key: "nav.try_it", Icon: IconActivity, Permission: model.ManageUsers, TryIt: true},
 }
 
 // accountLinks are the viewer's own pages, which sit beside the language switch and sign-out.

@@ -242,7 +242,7 @@ func navigationLinks(actor model.Actor, all []destination, class string) templ.C
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		current := currentPath(ctx, actor)
-		for _, each := range destinationsFor(actor, all) {
+		for _, each := range destinationsFor(actor, withoutAbsent(ctx, all)) {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
