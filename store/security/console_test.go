@@ -107,7 +107,7 @@ func TestIntruderRetiresAShopkeepersNewDeviceButNeverTheOneACookieWasStolenFrom(
 func TestApprovingADeviceReplacesTheVendorsAndReleasesNothing(t *testing.T) {
 	f := open(t)
 	session, alert := f.flagged()
-	guard, target := f.As("security"), security.Target{AlertID: alert}
+	guard, lost, target := f.As("security"), f.As("vendor"), security.Target{AlertID: alert}
 	f.Exec(`INSERT INTO devices (user_id, fingerprint, label, origin) VALUES ($1, 'old', '', 'code')`, session.ID)
 	f.wantRefusal(f.Security.ApproveDevice(t.Context(), guard, target), model.KindConflict) // It proved no key.
 
@@ -118,7 +118,8 @@ func TestApprovingADeviceReplacesTheVendorsAndReleasesNothing(t *testing.T) {
 	if f.Must(err); len(devices.Items) != 1 || devices.Items[0].Fingerprint != "new" {
 		t.Errorf("the devices are %+v", devices.Items)
 	}
-	f.want(1, `SELECT count(*) FROM sessions WHERE trust = 'flagged'`)
+	f.want(1, `SELECT count(*) FROM sessions WHERE trust = 'flagged' AND ended_at IS NULL`)
+	f.wantRefusal(f.tryPlace(lost, "T1", units("A", 1)), model.KindUnauthenticated)
 }
 
 func TestLiveSessionsIncludeOldTokensAndLeaveOutWhatHasEnded(t *testing.T) {

@@ -30,5 +30,13 @@ func applyApproval(ctx context.Context, tx *db.Tx, write *actionWrite) error {
 		return model.Conflict("device.none_to_approve")
 	}
 	write.Out.SessionID = sessions[0]
-	return accounts.ApproveDevice(ctx, tx, sessions[0])
+	if err := accounts.ApproveDevice(ctx, tx, sessions[0]); err != nil {
+		return err
+	}
+	// The phone that it replaces may be lost, and its orders would still be trusted.
+	replaced, err := db.Values[int64](ctx, tx, `
+		SELECT id FROM open_sessions WHERE user_id = $1 AND role = 'vendor' AND device <> (SELECT device FROM sessions WHERE id = $2)`,
+		write.In.userID, sessions[0])
+	accounts.EndSessions(tx, replaced...)
+	return err
 }
