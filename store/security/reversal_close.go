@@ -31,6 +31,12 @@ func (s *Security) CloseReversal(ctx context.Context, actor model.Actor, entryID
 }
 
 func applyRetry(ctx context.Context, tx *db.Tx, write *actionWrite) error {
+	switch own, err := givingBackRole(ctx, tx, write.Actor, write.In.EntryID); {
+	case err != nil:
+		return err
+	case len(own) > 0:
+		return errOwnRole()
+	}
 	// The outbox row comes first, as it does for React.
 	outbox.Schedule(tx, model.WorkReact, 0, write.In.EntryID)
 	return change(ctx, tx, model.Conflict("security.not_pending"),

@@ -63,5 +63,25 @@ func orderUndoing(ctx context.Context, tx *db.Tx, write *actionWrite, sessions [
 		ON CONFLICT DO NOTHING RETURNING journal_id`, write.In.userID, sessions, permission)
 	outbox.Add(tx, model.WorkReact, ids...)
 	write.Out.Undoing = len(ids)
+	if err != nil {
+		return err
+	}
+	own, err := givingBackRole(ctx, tx, write.Actor, ids...)
+	tx.Queue(`UPDATE reactions SET next_try_at = NULL, failure = $2 WHERE journal_id = ANY ($1)`, own, errOwnRole())
 	return err
 }
+
+// givingBackRole picks the proper writes whose reversal would give the actor a role that they had before.
+// That is for someone else to order, or a demoted administrator could promote themselves again.
+func givingBackRole(ctx context.Context, tx *db.Tx, actor model.Actor, entries ...int64) ([]int64, error) {
+	if actor.Can(model.ManageUsers) {
+		return nil, nil
+	}
+	return db.Values[int64](ctx, tx, `
+		SELECT id FROM journal j JOIN reactions ON journal_id = id
+		WHERE id = ANY ($1) AND NOT improper AND permission = $2 AND jsonb_path_exists(j.prior,
+			'$[*] ? (@.login == $login && @.role != $role)', jsonb_build_object('login', $3::text, 'role', $4::text))`,
+		entries, model.ManageUsers, actor.Login, actor.Role)
+}
+
+func errOwnRole() *model.Error { return model.Conflict("security.own_role") }
