@@ -60,7 +60,7 @@ func (r *roster) put(after User) (changed bool, err error) {
 		return false, model.Forbidden("accounts.other_country", "Country", r.actor.Country)
 	case after == before:
 		return false, nil
-	case before.administers() && !after.administers() && !r.hasAdminBesides(before):
+	case stepsDown(before, after) && !r.hasAdminBesides(before):
 		return false, model.Conflict("accounts.last_admin", "Login", before.Login)
 	}
 	change := revision{After: after}
@@ -72,10 +72,16 @@ func (r *roster) put(after User) (changed bool, err error) {
 	return true, nil
 }
 
-// hasAdminBesides doesn't count one who has no password as a stand-in for one who can sign in.
+// stepsDown is also true of an administrator who gets a limit, since they can't lift it themselves.
+func stepsDown(before, after User) bool {
+	return before.administers() && (!after.administers() || before.Country == "" && after.Country != "")
+}
+
+// hasAdminBesides doesn't count one who has no password as a stand-in for one who can sign in,
+// nor one who is limited to a country for one who isn't.
 func (r *roster) hasAdminBesides(leaving User) bool {
 	for key, other := range r.admins {
-		if key != leaving.key() && (other.HasPassword || !leaving.HasPassword) {
+		if key != leaving.key() && (other.HasPassword || !leaving.HasPassword) && (other.Country == "" || leaving.Country != "") {
 			return true
 		}
 	}

@@ -234,6 +234,23 @@ func TestTheLastAdministratorStays(t *testing.T) {
 	}
 }
 
+func TestTheLastAdministratorOfEveryCountryStays(t *testing.T) {
+	f := newFixture(t)
+	f.create("root", model.RoleAdmin)
+	f.create("peru", model.RoleAdmin)
+	limited := func(login string) UserChange {
+		return UserChange{Login: login, Name: login, Role: "admin", Country: set("PE")}
+	}
+	f.change(limited("peru"))
+	for _, outcome := range f.save(catalog.Batch{Actor: model.System}, limited("root"), as("root", "viewer")) {
+		if outcome != "accounts.last_admin" {
+			t.Errorf("got %s", outcome)
+		}
+	}
+	f.wantKey(f.SetDisabled(t.Context(), model.System, "root", true), "accounts.last_admin")
+	f.change(as("peru", "viewer"))
+}
+
 func TestAStaleEditIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.change(as("ana", "viewer"))
