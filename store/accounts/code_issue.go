@@ -110,7 +110,8 @@ func applyIssue(ctx context.Context, tx *db.Tx, write *gate.Write[[]string, code
 	seen, expiry := map[int64]bool{}, time.Now().Add(CodeLife)
 	for i, r := range recipients {
 		switch {
-		case r.ID == 0 || !write.Actor.Serves(r.ShopAccess):
+		// An inviter can't list users, and mustn't learn here which other logins exist.
+		case r.ID == 0, !write.Actor.Serves(r.ShopAccess), permission == model.InviteShopkeepers && !reaches(permission, r.Role):
 			return unknownUser(write.In[i])
 		case !reaches(permission, r.Role):
 			return model.Forbidden("code.not_yours_to_issue", "Login", r.Login)

@@ -102,6 +102,17 @@ func TestWhoMayIssueACodeToWhom(t *testing.T) {
 	}
 }
 
+func TestAnInviterCannotTellWhichLoginsExist(t *testing.T) {
+	f := newFixture(t)
+	f.change(as("admin", "admin"), as("manager", "manager"), as("ana", "vendor"))
+	for _, inviter := range []string{"manager", "ana"} {
+		for _, login := range []string{"admin", "ana", "nobody"} {
+			_, err := f.IssueShopkeeperCode(t.Context(), f.open(inviter), login)
+			f.wantKey(err, "accounts.unknown_user")
+		}
+	}
+}
+
 func TestAnIntruderCannotTakeOverAnAccount(t *testing.T) {
 	f := newFixture(t)
 	f.create("ana", model.RoleVendor)
