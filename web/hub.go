@@ -17,6 +17,9 @@ import (
 
 const (
 	maxSockets = 20_000
+	// Whoever has a vendor's password must not be able to keep security's console from connecting.
+	maxFieldSockets = maxSockets - 2000
+	maxUserSockets  = 500
 	// Renders at once, for staff and for the field each: thousands of phones can neither
 	// drain the database's pool nor make a console wait.
 	rendersAtOnce = 3
@@ -39,6 +42,7 @@ type hub struct {
 
 	mu        sync.Mutex
 	sockets   socketSet
+	byUser    map[string]socketSet // by login
 	byTopic   map[string]socketSet
 	bySession map[string]socketSet // by the session's topic
 }
@@ -49,7 +53,7 @@ func newHub(users *accounts.Accounts, logger *slog.Logger) *hub {
 	h := &hub{
 		accounts: users, logger: logger, missed: make(chan struct{}, 1),
 		staffRenders: make(chan struct{}, rendersAtOnce), fieldRenders: make(chan struct{}, rendersAtOnce),
-		sockets: socketSet{}, byTopic: map[string]socketSet{}, bySession: map[string]socketSet{},
+		sockets: socketSet{}, byUser: map[string]socketSet{}, byTopic: map[string]socketSet{}, bySession: map[string]socketSet{},
 	}
 	h.running, h.stop = context.WithCancel(context.Background())
 	h.goroutines.Go(h.recheckSessions)
@@ -71,11 +75,16 @@ func (h *hub) close() {
 func (h *hub) join(s *socket) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.running.Err() != nil || len(h.sockets) >= maxSockets {
+	limit := maxFieldSockets
+	if s.actor.Role.IsStaff() {
+		limit = maxSockets
+	}
+	if h.running.Err() != nil || len(h.sockets) >= limit || len(h.byUser[s.actor.Login]) >= maxUserSockets {
 		return model.Unavailable("error.unavailable")
 	}
 	h.goroutines.Add(1)
 	h.sockets[s] = struct{}{}
+	addTo(h.byUser, s, s.actor.Login)
 	addTo(h.byTopic, s, s.feed.Topics...)
 	addTo(h.bySession, s, model.SessionTopic(s.actor.SessionID))
 	return nil
@@ -85,6 +94,7 @@ func (h *hub) leave(s *socket) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.sockets, s)
+	removeFrom(h.byUser, s, s.actor.Login)
 	removeFrom(h.byTopic, s, s.feed.Topics...)
 	removeFrom(h.bySession, s, model.SessionTopic(s.actor.SessionID))
 	h.goroutines.Done()

@@ -220,9 +220,23 @@ func TestManySocketsGetAChangeAndThenTheRestartCode(t *testing.T) {
 	for _, conn := range conns {
 		b.want(conn, "closed 1012")
 	}
-	if len(b.hub.byTopic)+len(b.hub.bySession)+len(b.hub.sockets) != 0 {
+	if len(b.hub.byUser)+len(b.hub.byTopic)+len(b.hub.bySession)+len(b.hub.sockets) != 0 {
 		t.Error("the hub remembers sockets that have gone")
 	}
+}
+
+func TestOneUserCannotTakeEverySocket(t *testing.T) {
+	b := newBoard(t)
+	cookie, _ := b.signIn("vendor")
+	for range maxUserSockets {
+		b.watch("all", cookie)
+	}
+	again, _ := b.signIn("vendor")
+	if _, status := b.dial("all", http.Header{"Cookie": {again}}); status != http.StatusServiceUnavailable {
+		t.Errorf("one socket too many gets %d", status)
+	}
+	colleague, _ := b.signIn("manager")
+	b.watch("all", colleague)
 }
 
 func TestAFeedCanRenderOnATimer(t *testing.T) {
