@@ -90,7 +90,8 @@ type recipient struct {
 	Role             model.Role
 	Active           bool
 	Access           string
-	model.ShopAccess // a shopkeeper's, or else only the user's country
+	SellsAbroad      bool // has shops outside their own country
+	model.ShopAccess      // a shopkeeper's, or else only the user's country
 }
 
 func applyIssue(ctx context.Context, tx *db.Tx, write *gate.Write[[]string, codesIssued], permission model.Permission) error {
@@ -99,7 +100,9 @@ func applyIssue(ctx context.Context, tx *db.Tx, write *gate.Write[[]string, code
 	}
 	recipients, err := db.All[recipient](ctx, tx, `
 		SELECT coalesce(u.id, 0), coalesce(u.login, ''), coalesce(u.name, ''), coalesce(u.role, ''), (NOT u.disabled AND u.blocked_at IS NULL) IS TRUE,
-			`+accessOfUser+`, coalesce(s.id, 0), coalesce(s.vendor_id, 0), coalesce(w.country, u.country, '')
+			`+accessOfUser+`,
+			EXISTS (SELECT FROM shops o JOIN warehouses ow ON ow.id = o.warehouse_id WHERE o.vendor_id = u.id AND ow.country <> u.country),
+			coalesce(s.id, 0), coalesce(s.vendor_id, 0), coalesce(w.country, u.country, '')
 		FROM unnest($1::text[]) WITH ORDINALITY asked (key, position) LEFT JOIN users u USING (key)
 		LEFT JOIN shops s ON s.id = u.shop_id LEFT JOIN warehouses w ON w.id = s.warehouse_id
 		ORDER BY position`, db.Column(write.In, model.CodeKey))
@@ -113,7 +116,7 @@ func applyIssue(ctx context.Context, tx *db.Tx, write *gate.Write[[]string, code
 		// An inviter can't list users, and mustn't learn here which other logins exist.
 		case r.ID == 0, !write.Actor.Serves(r.ShopAccess), permission == model.InviteShopkeepers && !reaches(permission, r.Role):
 			return unknownUser(write.In[i])
-		case !reaches(permission, r.Role):
+		case !reaches(permission, r.Role), r.SellsAbroad && write.Actor.Country != "":
 			return model.Forbidden("code.not_yours_to_issue", "Login", r.Login)
 		case !r.Active:
 			return model.Conflict("accounts.inactive", "Login", r.Login)

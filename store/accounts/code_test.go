@@ -102,6 +102,22 @@ func TestWhoMayIssueACodeToWhom(t *testing.T) {
 	}
 }
 
+func TestACodeLeadsNobodyOutOfTheirCountry(t *testing.T) {
+	f := newFixture(t)
+	f.change(as("security", "security"),
+		UserChange{Login: "ana", Name: "A", Role: "vendor", Country: set("PE")},
+		UserChange{Login: "peru", Name: "P", Role: "admin", Country: set("PE")})
+	issue := func(issuer string) error {
+		_, err := f.IssueCodes(t.Context(), f.open(issuer), []string{"ana"})
+		return err
+	}
+	f.exec(`UPDATE shops SET vendor_id = $1 WHERE key = 'LIMA'`, f.user("ana").ID)
+	check(t, issue("peru"))
+	f.exec(`UPDATE shops SET vendor_id = $1 WHERE key = 'CALI'`, f.user("ana").ID)
+	f.wantKey(issue("peru"), "code.not_yours_to_issue")
+	check(t, issue("security"))
+}
+
 func TestAnInviterCannotTellWhichLoginsExist(t *testing.T) {
 	f := newFixture(t)
 	f.change(as("admin", "admin"), as("manager", "manager"), as("ana", "vendor"))
