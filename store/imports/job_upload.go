@@ -39,6 +39,8 @@ func (i *Imports) Upload(ctx context.Context, actor model.Actor, request Request
 	state := Checking
 	if k.checkMapping(file.Mapping) != nil {
 		state = Mapping
+	} else if err := k.checkSize(file); err != nil {
+		return 0, err
 	}
 	err = i.db.TransactBulk(ctx, func(tx *db.Tx) error {
 		forgetExpired(tx)

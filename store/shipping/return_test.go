@@ -153,6 +153,9 @@ func TestAFileOfReturnsHasAtMost3000Waybills(t *testing.T) {
 	if wantRefusal(t, err, model.KindTooLarge, "return.too_many_waybills"); c.Order(order.ID).Returns != nil {
 		t.Error("part of a refused file was applied")
 	}
+	upload := imports.Request{Kind: "returns", File: strings.NewReader(file.String() + "D-BOG-000001\n")}
+	_, err = c.Imports.Upload(t.Context(), c.As("warehouse"), upload)
+	wantRefusal(t, err, model.KindTooLarge, "return.too_many_waybills")
 	result, err := importReturns(t, c, file.String(), false)
 	if c.Must(err); result.Counts != (imports.Counts{Applied: 1, Rejected: 2999}) {
 		t.Errorf("got %+v", result.Counts)
