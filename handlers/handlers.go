@@ -18,5 +18,6 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.routes()...)
 	s.gateway.Add(s.fileRoutes()...)
 	s.gateway.Add(s.catalogRoutes()...)
+	s.gateway.Add(s.warehouseRoutes()...)
 	return s.gateway
 }

@@ -14,6 +14,7 @@ import (
 
 	"surtido/store"
 	"surtido/store/model"
+	"surtido/store/shipping"
 	"surtido/web"
 )
 
@@ -48,6 +49,10 @@ func Routes(s *store.Store) []web.Route {
 		route(c, model.ReadOrders, getOrder, c.getOrder),
 		route(c, model.WriteOrders, cancelOrder, c.cancelOrder),
 		route(c, model.WriteOrders, amendOrder, c.amendOrder),
+		route(c, model.ShipOrders, shipOrder, c.step(shipping.Ship)),
+		route(c, model.ShipOrders, deliverOrder, c.step(shipping.Deliver)),
+		route(c, model.ShipOrders, markOrders, c.markOrders),
+		route(c, model.ShipOrders, returnOrder, c.returnOrder),
 		route(c, model.ReadStock, getStock, c.getStock),
 		route(c, model.WriteStock, adjustStock, c.adjustStock),
 		route(c, model.ReadCatalog, searchProducts, c.searchProducts),

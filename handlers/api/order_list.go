@@ -20,7 +20,7 @@ var listOrders = huma.Operation{
 type orderQuery struct {
 	Shop      string       `query:"shop" doc:"A shop's code."`
 	Warehouse string       `query:"warehouse" doc:"A warehouse's code."`
-	Status    model.Status `query:"status" enum:"preparing,in_review,ready,shipped,delivered,returned,cancelled"`
+	Status    model.Status `query:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
 	Number    string       `query:"number" doc:"An order's number or reference, or the number of one of its documents."`
 	After     string       `query:"after" doc:"The previous page's next."`
 	Limit     int          `query:"limit" minimum:"1" maximum:"200" default:"50"`
@@ -37,7 +37,7 @@ func (c *calls) listOrders(ctx context.Context, actor model.Actor, in *orderQuer
 		return nil, err
 	}
 	found, err := c.store.Orders.List(ctx, actor, orders.Query{
-		Shop: in.Shop, Warehouse: in.Warehouse, Status: in.Status, Number: in.Number, Before: before, Limit: in.Limit, Whole: true,
+		Shop: in.Shop, Warehouse: in.Warehouse, Status: in.Status, Number: in.Number, Before: before, Limit: in.Limit, Whole: true, Outside: true,
 	})
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ func TestEveryRoleFindsSomethingToDo(t *testing.T) {
 		for _, order := range must(s.Orders.List(ctx, actor, orders.Query{})).Orders {
 			statuses[order.Status()]++
 		}
-		if actor.Role != role || len(statuses) != 2 || statuses[model.StatusReady] < 3 || statuses[model.StatusCancelled] == 0 {
+		if actor.Role != role || statuses[model.StatusReady] < 2 || statuses[model.StatusShipped]+statuses[model.StatusDelivered] == 0 || statuses[model.StatusCancelled] == 0 {
 			t.Errorf("%s is a %s and sees %v", role, actor.Role, statuses)
 		}
 		if must(s.Accounts.User(ctx, model.System, string(role))).HasPassword {

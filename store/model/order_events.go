@@ -12,7 +12,7 @@ const (
 	StatusReady     Status = "ready"
 	StatusShipped   Status = "shipped"
 	StatusDelivered Status = "delivered"
-	StatusReturned  Status = "returned" // all of it
+	StatusReturned  Status = "returned" // all of it; see Outside
 	StatusCancelled Status = "cancelled"
 )
 

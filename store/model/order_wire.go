@@ -11,7 +11,7 @@ type OrderJSON struct {
 	Number         string           `json:"number" example:"P-000042"`
 	Shop           string           `json:"shop" doc:"The shop's code."`
 	Warehouse      string           `json:"warehouse" doc:"The warehouse's code."`
-	Status         Status           `json:"status" enum:"preparing,in_review,ready,shipped,delivered,returned,cancelled"`
+	Status         Status           `json:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
 	PlacedAt       time.Time        `json:"placed_at"`
 	Reference      string           `json:"reference,omitempty" doc:"The reference that an imported order had in its file."`
 	Replaces       string           `json:"replaces,omitempty" doc:"The id of the order that this one amends."`
@@ -26,6 +26,7 @@ type OrderJSON struct {
 	Invoice        *InvoiceJSON     `json:"invoice"`
 	CreditNotes    []CreditNoteJSON `json:"credit_notes" nullable:"false"`
 	Shipment       *ShipmentJSON    `json:"shipment"`
+	Returned       string           `json:"returned" enum:"none,part,all" doc:"How much of it has come back."`
 	Returns        []ReturnJSON     `json:"returns" nullable:"false"`
 }
 
@@ -72,10 +73,11 @@ type CreditNoteJSON struct {
 func (o *Order) Wire() OrderJSON {
 	amount := func(minor int64) string { return o.Money(minor).Decimal() }
 	wire := OrderJSON{
-		ID: wireID(o.ID), Number: o.Number(), Shop: o.ShopCode, Warehouse: o.WarehouseCode, Status: o.Status(),
+		ID: wireID(o.ID), Number: o.Number(), Shop: o.ShopCode, Warehouse: o.WarehouseCode, Status: o.OutsideStatus(),
 		PlacedAt: o.PlacedAt.UTC(), Reference: o.Reference, Replaces: wireID(o.ReplacesID), ReplacedBy: wireID(o.ReplacedByID),
 		Currency: o.Currency, Net: amount(o.Net), Tax: amount(o.Tax), Total: amount(o.Total()),
 		Lines: make([]LineJSON, len(o.Lines)), CreditNotes: []CreditNoteJSON{}, Shipment: o.wireShipment(), Returns: o.wireReturns(),
+		Returned: o.wireReturned(),
 	}
 	for i, l := range o.Lines {
 		cases, loose := l.InCases()

@@ -44,3 +44,29 @@ func (o *Order) wireReturns() []ReturnJSON {
 	}
 	return all
 }
+
+// OutsideStatus is Status for outside programs, to which a returned order is still shipped or delivered.
+func (o *Order) OutsideStatus() Status { return o.Status().Outside(!o.Shipment().DeliveredAt.IsZero()) }
+
+// Outside is the status as outside programs know it, of an order that was delivered or was not.
+func (s Status) Outside(delivered bool) Status {
+	switch {
+	case s != StatusReturned:
+		return s
+	case delivered:
+		return StatusDelivered
+	default:
+		return StatusShipped
+	}
+}
+
+func (o *Order) wireReturned() string {
+	switch {
+	case o.State.Status == StatusReturned:
+		return "all"
+	case len(o.Returns) > 0:
+		return "part"
+	default:
+		return "none"
+	}
+}

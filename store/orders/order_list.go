@@ -37,6 +37,7 @@ type Query struct {
 	Before    int64  // the Next of the page before
 	Limit     int
 	Whole     bool // with lines, documents and events
+	Outside   bool // Status is as outside programs know it
 }
 
 // Page is part of a list of orders, newest first.
@@ -106,6 +107,12 @@ func (q Query) where(actor model.Actor) (where db.Where) {
 		where.And("t.status = 'preparing' AND NOT " + orderlog.Escalated)
 	case model.StatusInReview:
 		where.And("t.status IN ('preparing', 'in_review') AND (t.status = 'in_review' OR " + orderlog.Escalated + ")")
+	case model.StatusShipped, model.StatusDelivered:
+		if !q.Outside {
+			where.And("t.status = ?", q.Status)
+			break
+		}
+		where.And("t.status IN (?, 'returned') AND (t.status <> 'returned' OR "+orderlog.Delivered+" = ?)", q.Status, q.Status == model.StatusDelivered)
 	default:
 		where.And("t.status = ?", model.Storable(string(q.Status)))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"surtido/store/internal/db"
+	"surtido/store/internal/orderlog"
 	"surtido/store/model"
 )
 
@@ -18,7 +19,7 @@ const (
 	Ready     View = "ready"
 	OnTheRoad View = "shipped"
 	Delivered View = "delivered"
-	Failed    View = "failed" // logistics hasn't accepted it, and the last call failed
+	Failed    View = "failed" // the last call to logistics, offering or cancelling it, failed
 )
 
 // Views lists them all.
@@ -45,7 +46,7 @@ type Row struct {
 	Version      int
 	Lines, Units int64
 	PartReturned bool
-	Accepted     bool   // by logistics
+	Delivered    bool
 	Failure      string // of the last call to logistics, while it is still owed
 }
 
@@ -58,7 +59,10 @@ type Board struct {
 
 const boardPage = 50
 
-const failedOffers = `SELECT subject_id FROM outbox WHERE work IN ('order.ready', 'order.ready.late') AND failing_since IS NOT NULL`
+const (
+	failing     = `work IN ('order.ready', 'order.ready.late', 'order.cancelled') AND failing_since IS NOT NULL`
+	failedCalls = `SELECT subject_id FROM outbox WHERE ` + failing
+)
 
 // Board lists orders. Work still to do comes oldest first; deliveries and searches, newest first.
 func (s *Shipping) Board(ctx context.Context, actor model.Actor, query BoardQuery) (board Board, err error) {
@@ -73,23 +77,23 @@ func (s *Shipping) Board(ctx context.Context, actor model.Actor, query BoardQuer
 		tx.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)`)
 		db.Collect(tx, &board.Rows, fmt.Sprintf(`
 			SELECT p.id, coalesce((SELECT number FROM documents WHERE order_id = p.id AND kind = 'dispatch_order'), ''), s.code, s.name, s.address,
-				p.status, e.since, e.version, l.lines, l.units, e.part_returned, e.accepted,
-				coalesce((SELECT max(last_error) FROM outbox
-					WHERE work IN ('order.ready', 'order.ready.late') AND subject_id = p.id AND failing_since IS NOT NULL), '')
+				p.status, e.since, e.version, l.lines, l.units, e.part_returned, p.delivered,
+				coalesce((SELECT max(last_error) FROM outbox WHERE subject_id = p.id AND `+failing+`), '')
 			FROM (
-				SELECT o.id, o.shop_id, t.status FROM orders o JOIN order_states t ON t.order_id = o.id JOIN warehouses w ON w.id = o.warehouse_id
+				SELECT o.id, o.shop_id, t.status, `+orderlog.Delivered+` AS delivered
+				FROM orders o JOIN order_states t ON t.order_id = o.id JOIN warehouses w ON w.id = o.warehouse_id
 				WHERE %s ORDER BY o.id %s LIMIT %d) p
 			JOIN shops s ON s.id = p.shop_id,
 			LATERAL (SELECT count(*) AS lines, sum(units)::bigint AS units FROM order_lines WHERE order_id = p.id) l,
 			LATERAL (
 				SELECT coalesce(max(at) FILTER (WHERE kind = p.status), max(at)) AS since,
 					count(*) FILTER (WHERE kind IN ('shipped', 'shipping_undone', 'delivered', 'delivery_undone', 'part_returned', 'returned')) AS version,
-					bool_or(kind = 'part_returned') AS part_returned, bool_or(kind = 'accepted') AS accepted
+					bool_or(kind = 'part_returned') AS part_returned
 				FROM order_events WHERE order_id = p.id) e
 			ORDER BY p.id %[2]s`, where.SQL(), order, limit+1), where.Args...)
 		board.Failed, _, err = db.Value[int](ctx, tx, `
 			SELECT count(*) FROM orders o JOIN warehouses w ON w.id = o.warehouse_id
-			WHERE o.id = ANY (ARRAY(`+failedOffers+`)) AND `+failed.SQL(), failed.Args...)
+			WHERE o.id = ANY (ARRAY(`+failedCalls+`)) AND `+failed.SQL(), failed.Args...)
 		return err
 	})
 	if len(board.Rows) > limit {
@@ -122,7 +126,7 @@ func (q BoardQuery) where(actor model.Actor) (where db.Where, order string) {
 			UNION ALL SELECT id FROM orders WHERE shop_id = (SELECT id FROM shops WHERE key = ?)))`, id, key, key)
 		order = "DESC"
 	case q.View == Failed:
-		where.And(`o.id = ANY (ARRAY(` + failedOffers + `))`)
+		where.And(`o.id = ANY (ARRAY(` + failedCalls + `))`)
 	default:
 		if where.And("t.status = ?", model.Storable(string(q.View))); q.View == Delivered {
 			order = "DESC"

@@ -2,6 +2,9 @@ package shipping
 
 import (
 	"context"
+	"fmt"
+	"strconv"
+	"strings"
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
@@ -14,6 +17,24 @@ type Target struct {
 	OrderID int64 `json:"order_id"`
 	// Version may be zero, which is the same as seeing that nothing has come back.
 	Version int `json:"version"`
+}
+
+// String writes the target as a form's value, which ParseTarget reads.
+func (t Target) String() string { return fmt.Sprint(t.OrderID, "-", t.Version) }
+
+// ParseTarget reads an order's id, with or without a version.
+func ParseTarget(text string) (Target, error) {
+	id, version, versioned := strings.Cut(text, "-")
+	var t Target
+	var ok bool
+	var err error
+	if t.OrderID, ok = model.ParseOrderID(id); versioned {
+		t.Version, err = strconv.Atoi(version)
+	}
+	if !ok || err != nil {
+		return Target{}, errNoOrder()
+	}
+	return t, nil
 }
 
 // Marked is what became of one Target.

@@ -1,7 +1,6 @@
 package shipping
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -63,7 +62,7 @@ func (s *Shipping) printable(ctx context.Context, actor model.Actor, ids []int64
 	orders, err := s.Orders(ctx, actor, ids...)
 	for _, order := range orders {
 		if !allowed(order.State) {
-			err = cmp.Or[error](err, refuseAsItStands(order))
+			return nil, refuseAsItStands(order)
 		}
 	}
 	return orders, err

@@ -66,6 +66,19 @@ func (s *Shipping) Order(ctx context.Context, actor model.Actor, id int64) (*mod
 	return orders[0], nil
 }
 
+// Find gives the id of the order that has a waybill, an invoice or a number.
+func (s *Shipping) Find(ctx context.Context, actor model.Actor, number string) (int64, error) {
+	typed, _ := model.ParseOrderID(number)
+	id, _, err := db.Value[int64](ctx, s.db, `SELECT coalesce((SELECT order_id FROM documents WHERE number = $1), $2)`, model.CodeKey(number), typed)
+	if err == nil {
+		_, err = s.Order(ctx, actor, id)
+	}
+	if model.IsKind(err, model.KindNotFound) {
+		return 0, model.NotFound("return.unknown_waybill", "Number", model.Clip(number, 2*model.MaxCodeLength))
+	}
+	return id, err
+}
+
 // lock locks and reads, by id, those of the orders that the actor may see.
 func lock(ctx context.Context, tx *db.Tx, actor model.Actor, ids []int64) (map[int64]*model.Order, error) {
 	if !tx.Rehearsal {

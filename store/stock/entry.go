@@ -32,8 +32,21 @@ type Entry struct {
 	Delta         int64 // the sum of its changes in Warehouse
 }
 
-// EntryNumber writes an entry's id as people quote it: M-000042.
-func EntryNumber(id int64) string { return fmt.Sprintf("M-%06d", id) }
+// EntryNumber writes an entry's id as people quote it: M-000042. It is empty for zero.
+func EntryNumber(id int64) string {
+	if id == 0 {
+		return ""
+	}
+	return fmt.Sprintf("M-%06d", id)
+}
+
+// DeltaIn is the sum of the entry's changes in one of its warehouses.
+func (e Entry) DeltaIn(warehouseID int64) int64 {
+	if warehouseID == e.DestinationID {
+		return -e.Delta
+	}
+	return e.Delta
+}
 
 // entered is what the journal keeps of an entry.
 type entered struct {

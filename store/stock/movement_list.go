@@ -11,6 +11,12 @@ import (
 // Balance is the three figures that a movement can change.
 type Balance struct{ OnHand, Reserved, Unshipped int64 }
 
+// Available is what can still be ordered.
+func (b Balance) Available() int64 { return b.OnHand - b.Reserved }
+
+// OnShelf is what is in the building.
+func (b Balance) OnShelf() int64 { return b.OnHand + b.Unshipped }
+
 // Moved is a movement in an item's history.
 type Moved struct {
 	ID        int64
@@ -22,6 +28,14 @@ type Moved struct {
 	EntryID   int64
 	ActorName string
 	Note      string
+}
+
+// Number is that of the movement's order or entry, if it has one.
+func (m Moved) Number() string {
+	if m.OrderID != 0 {
+		return model.OrderNumber(m.OrderID)
+	}
+	return EntryNumber(m.EntryID)
 }
 
 // Cursor is where a page of history ends. The zero Cursor is before the first page, and after the last.

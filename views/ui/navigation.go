@@ -25,6 +25,10 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: isShopkeeper},
 	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
+	{Path: "/dispatch", Key: "nav.dispatch", Icon: IconTruck, Permission: model.ReadWarehouse},
+	{Path: "/stock", Key: "nav.stock", Icon: IconBoxes, Permission: model.ReadWarehouse},
+	{Path: "/movements", Key: "nav.movements", Icon: IconScrollText, Permission: model.ReadWarehouse},
+	{Path: "/returns", Key: "nav.returns", Icon: IconUndo2, Permission: model.ReadWarehouse},
 	{Path: "/inbox", Key: "nav.inbox", Icon: IconInbox, Permission: model.WorkInbox},
 	{Path: "/chain", Key: "nav.chain", Icon: IconActivity, Permission: model.ReadChain},
 	{Path: "/security", Key: "nav.security", Icon: IconShield, Permission: model.ManageSecurity},
@@ -43,8 +47,9 @@ var accountLinks = []destination{
 
 // homes holds the first page of each role that doesn't start at the top of its navigation.
 var homes = map[model.Role]string{
-	model.RoleSecurity: "/security",
-	model.RoleSupport:  "/inbox",
+	model.RoleSecurity:  "/security",
+	model.RoleWarehouse: "/dispatch",
+	model.RoleSupport:   "/inbox",
 }
 
 func isVendor(role model.Role) bool     { return role == model.RoleVendor }

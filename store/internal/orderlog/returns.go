@@ -9,6 +9,10 @@ import (
 	"surtido/store/model"
 )
 
+// Delivered is true for an order o whose delivery stands, whatever has come back since.
+const Delivered = `(SELECT count(*) FILTER (WHERE kind = 'delivered') > count(*) FILTER (WHERE kind = 'delivery_undone')
+	FROM order_events WHERE order_id = o.id)`
+
 // readReturns asks only about orders whose events tell of a return, so the chain never pays for it.
 func readReturns(ctx context.Context, tx *db.Tx, orders []*model.Order) error {
 	var ids []int64
