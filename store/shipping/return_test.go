@@ -97,7 +97,10 @@ func TestDeliveringAndReturningAtOnce(t *testing.T) {
 
 func importReturns(t *testing.T, c *storetest.Company, file string, dryRun bool) (imports.Result, error) {
 	t.Helper()
-	return c.Imports.Run(t.Context(), c.As("warehouse"), imports.Request{Kind: "returns", Name: "r.csv", File: strings.NewReader(file), DryRun: dryRun})
+	return c.Imports.Run(t.Context(), c.As("warehouse"), imports.Request{
+		Kind: "returns", Name: "r.csv", File: strings.NewReader(file), DryRun: dryRun,
+		Explain: func(reason *model.Error) string { return reason.Key },
+	})
 }
 
 func TestAFileOfReturnsActsOnce(t *testing.T) {
@@ -121,7 +124,7 @@ F-LIM-000001;;;;
 `
 	for i, want := range []imports.Counts{{Applied: 4, Rejected: 6}, {Applied: 4, Rejected: 6}, {AlreadyApplied: 4, Rejected: 6}} {
 		result, err := importReturns(t, c, file, i == 0)
-		if c.Must(err); result.Counts != want || result.Rejections[0].Row != 4 || result.Rejections[0].Reason.Key != "return.too_many" {
+		if c.Must(err); result.Counts != want || result.Rejections[0].Row != 4 || result.Rejections[0].Reason != "return.too_many" {
 			t.Fatalf("run %d: got %+v", i, result)
 		}
 	}
