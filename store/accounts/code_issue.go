@@ -145,6 +145,9 @@ func undoIssue(ctx context.Context, tx *db.Tx, write gate.Undoing[any, codesIssu
 		return err
 	}
 	tx.Queue(`DELETE FROM enrolment_codes WHERE user_id = ANY ($1::int[]) AND issued_by = $2`, []int64(held), write.EntryID)
+	// These outlive the code's password if its holder has chosen another since.
+	endSessions(tx, `user_id = ANY ($1::int[]) AND device IN (
+		SELECT fingerprint FROM devices d WHERE d.user_id = sessions.user_id AND d.code_by = $2 AND d.ended_at IS NULL)`, []int64(held), write.EntryID)
 	endDevices(tx, `user_id = ANY ($1::int[]) AND code_by = $2`, []int64(held), write.EntryID)
 	return withdrawPasswords(ctx, tx, held, write.EntryID)
 }

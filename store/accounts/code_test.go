@@ -118,6 +118,23 @@ func TestACodeLeadsNobodyOutOfTheirCountry(t *testing.T) {
 	check(t, issue("security"))
 }
 
+func TestUndoingACodeSignsItsDeviceOutWhateverThePassword(t *testing.T) {
+	f := newFixture(t)
+	ctx, phone := t.Context(), f.newPhone()
+	f.create("ana", model.RoleVendor)
+	codes, err := f.IssueCodes(ctx, model.System, []string{"ana"})
+	check(t, err)
+	issue := f.lastEntry()
+	first, err := f.RedeemCode(ctx, codes[0].Text, "the intruder's own", phone.proving())
+	check(t, err)
+	check(t, f.ChangePassword(ctx, first.Actor, "the intruder's own", password, Client{}))
+	second := f.enter("ana", phone.proving())
+	check(t, f.reverse(issue))
+	if f.isLive(second.Actor) {
+		t.Error("the code's device is still signed in")
+	}
+}
+
 func TestAnInviterCannotTellWhichLoginsExist(t *testing.T) {
 	f := newFixture(t)
 	f.change(as("admin", "admin"), as("manager", "manager"), as("ana", "vendor"))
