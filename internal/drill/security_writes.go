@@ -128,8 +128,10 @@ func (w writeDrill) checkNothingLeft(ctx context.Context, c *writeCase) error {
 	for _, id := range c.improperOrders {
 		w.leaked.check("order "+id, len(w.outside.Calls(standin.OrderReady, id)) == 0)
 	}
+	// From the first block: a write that got past it would have the user blocked again.
 	later, err := w.number(ctx, `
-		SELECT count(*) FROM journal j JOIN users u ON u.id = j.actor_id WHERE u.login = $1 AND j.at > coalesce(u.blocked_at, $2)`, c.login, c.demotedAt)
+		SELECT count(*) FROM journal j JOIN users u ON u.id = j.actor_id
+		WHERE u.login = $1 AND j.at > coalesce((SELECT min(blocked_at) FROM reactions WHERE user_id = u.id), $2)`, c.login, c.demotedAt)
 	if err != nil {
 		return err
 	}
