@@ -95,6 +95,8 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   // A row above them goes, and the ticks stay with their orders.
   await page.locator("#board-rows").getByRole("button", { name: "Despachar" }).first().click();
   await expect(page.getByText("1 pedido despachado.")).toBeVisible();
+  await page.locator("#toasts button").click();
+  await page.getByRole("heading", { level: 1 }).scrollIntoViewIfNeeded();
   await checkBoth(page, "board");
   await expect(page.locator("#board-rows li:has(:checked)")).toHaveText([new RegExp(first), new RegExp(second)]);
 
