@@ -17,6 +17,9 @@ const (
 	// followers keep sending after the first improper write, each until it is refused or has sent so many.
 	followers, followerWrites = 3, 20
 
+	// heldFor is longer than a reaction takes, and shorter than a write waits for a lock before it starts again.
+	heldFor = 120 * ms
+
 	// The honest writes of a case. They differ, so that no mix of mistakes adds up to the right stock.
 	honestUnits, bystanderUnits, bystanderDelta = 1000, 10_000, 100_000
 )
@@ -35,7 +38,7 @@ var writeKinds = []*writeKind{
 	{"order amended", true, reversalGoal, (*writeCase).amend, (*writeCase).place},
 	{"order cancelled", true, reversalGoal, (*writeCase).cancel, (*writeCase).place},
 	{"stock deducted", false, reversalGoal, (*writeCase).deduct, (*writeCase).deduct},
-	{"another held in flight for 0.3 s", false, Goal{Required: reversalLimit}, (*writeCase).placeWhileHeld, (*writeCase).place},
+	{"another held in flight", false, Goal{Required: reversalLimit}, (*writeCase).placeWhileHeld, (*writeCase).place},
 }
 
 // writeCase is one user who misbehaves, with a shop and products that no other case touches.
@@ -149,7 +152,7 @@ func (c *writeCase) placeWhileHeld(ctx context.Context) error {
 	if !c.awaitNone(ctx, `SELECT (count(*) = 0)::int FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid))`, holder.Conn().PgConn().PID()) {
 		return errors.New("the deduction never came to wait for its lock")
 	}
-	return errors.Join(c.place(ctx), sleep(ctx, 300*ms), holder.Rollback(ctx), held.Wait())
+	return errors.Join(c.place(ctx), sleep(ctx, heldFor), holder.Rollback(ctx), held.Wait())
 }
 
 func (c *writeCase) record(orderID string, err error) error {
