@@ -50,13 +50,14 @@ func applyWaybills(ctx context.Context, tx *db.Tx, write *gate.Write[[]Waybill, 
 	var drafts []*draft
 	for i, waybill := range write.In {
 		var outcomes []catalog.Outcome
-		if order := found[ids[i]]; order == nil {
+		switch order := found[ids[i]]; {
+		case order == nil:
 			outcomes = waybill.refuse(model.Invalid("return.unknown_waybill", "Number", model.Clip(waybill.Number, 2*model.MaxCodeLength)))
-		} else if !order.State.HasLeft() {
+		case !order.State.HasLeft():
 			outcomes = waybill.refuse(model.Conflict("shipping.is."+string(order.State.Status), "Number", order.Number()))
-		} else if len(waybill.Rows) > MaxReturnLines {
+		case len(waybill.Rows) > MaxReturnLines:
 			outcomes = waybill.refuse(model.Invalid("return.no_lines", "Max", MaxReturnLines))
-		} else {
+		default:
 			d := newDraft(order)
 			if outcomes = d.addRows(db.Column(waybill.Rows, Back.tidy)); d.lines != nil {
 				drafts = append(drafts, d)

@@ -47,7 +47,7 @@ func applyReturn(ctx context.Context, tx *db.Tx, write *gate.Write[Return, credi
 	d, refusal := newDraft(order), model.Conflict("return.refused")
 	for _, back := range r.Lines {
 		if detail := d.add(back); detail != nil {
-			if refusal.With(detail); detail.Kind == model.KindInvalid {
+			if refusal = refusal.With(detail); detail.Kind == model.KindInvalid {
 				refusal.Kind = model.KindInvalid
 			}
 		}
