@@ -2,6 +2,7 @@ package imports
 
 import (
 	"context"
+	"strings"
 
 	"surtido/internal/table"
 	"surtido/store/catalog"
@@ -66,6 +67,10 @@ type fileWaybill struct {
 func applyReturns(ctx context.Context, r *run) error {
 	if err := checkWaybills(r.file); err != nil {
 		return err
+	}
+	// If these two columns only went unrecognised, whole shipments would come back, and a return can't be undone.
+	if unknown := r.file.Ignored(); !r.file.Has("sku") && !r.file.Has("units") && len(unknown) >= 2 {
+		return model.Invalid("return.unknown_columns", "Columns", model.Clip(strings.Join(unknown, ", "), model.MaxNameLength))
 	}
 	all, err := readWaybills(r.file)
 	for err == nil && len(all) > 0 {

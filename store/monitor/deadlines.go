@@ -23,8 +23,10 @@ func (m *Monitor) NoteRun(stage model.Stage, partner bool, took time.Duration) {
 	m.timing.Lock()
 	defer m.timing.Unlock()
 	// The first runs to finish would be the quickest, so once the sample is full each new run replaces the oldest.
-	runs := append(m.runs[pace{stage, partner}], model.Run{At: time.Now(), Took: took})
-	m.runs[pace{stage, partner}] = runs[max(0, len(runs)-runsSampled):]
+	p := pace{stage, partner}
+	kept := m.runs[p][max(0, len(m.runs[p])-runsSampled+1):]
+	kept = append(kept, model.Run{At: time.Now(), Took: took})
+	m.runs[p] = kept
 }
 
 // StoreRuns stores the runs noted since it was last called, each marked late if it missed the deadline learned so far.

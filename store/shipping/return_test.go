@@ -164,3 +164,17 @@ func TestAFileOfReturnsHasAtMost3000Waybills(t *testing.T) {
 		t.Errorf("got %+v", result.Counts)
 	}
 }
+
+func TestUnrecognisedColumnsNeverPassForWholeWaybills(t *testing.T) {
+	t.Parallel()
+	c := storetest.Open(t)
+	c.Mark(c.Ready("T1", units("A", 10)), shipping.Ship)
+	_, err := importReturns(t, c, "guía,lo devuelto,cuántas\nD-LIM-000001,A,4\n", false)
+	if refusal := model.AsError(err); refusal == nil || refusal.Key != "return.unknown_columns" || c.Level("LIM", "A").OnHand != 90 {
+		t.Errorf("got %v", err)
+	}
+	result, err := importReturns(t, c, "guía,fecha\nD-LIM-000001,2027-01-04\n", false)
+	if c.Must(err); result.Applied != 1 || c.Level("LIM", "A").OnHand != 100 {
+		t.Errorf("got %+v", result)
+	}
+}
