@@ -38,6 +38,8 @@ func lockCode(ctx context.Context, tx *db.Tx, hash []byte) (Invitee, error) {
 	invitee, found, err := db.First[Invitee](ctx, tx, `
 		SELECT u.id, u.login, u.name, c.issued_by FROM enrolment_codes c JOIN users u ON u.id = c.user_id
 		WHERE c.hash = $1 AND c.expires_at > now() AND c.access = `+accessOfUser+` AND NOT u.disabled AND u.blocked_at IS NULL
+			AND NOT EXISTS (SELECT FROM journal j JOIN users issuer ON issuer.id = j.actor_id
+				WHERE j.id = c.issued_by AND (issuer.disabled OR issuer.blocked_at IS NOT NULL))
 		FOR UPDATE OF c`, hash)
 	if err == nil && !found {
 		err = model.Invalid("code.wrong")

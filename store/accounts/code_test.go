@@ -60,6 +60,19 @@ func TestACodeDies(t *testing.T) {
 	}
 }
 
+func TestACodeStopsWithItsIssuer(t *testing.T) {
+	f := newFixture(t)
+	f.change(as("ana", "vendor"))
+	for issuer, stop := range map[string]string{"disabled": `disabled = true`, "blocked": `blocked_at = now()`} {
+		f.change(as(issuer, "security"))
+		codes, err := f.IssueCodes(t.Context(), f.open(issuer), []string{"ana"})
+		check(t, err)
+		check(t, f.checkCode(codes[0].Text, Client{}))
+		f.exec(`UPDATE users SET `+stop+` WHERE login = $1`, issuer)
+		f.wantKey(f.redeem(codes[0].Text, password, f.newPhone().proving()), wrongCodeKey)
+	}
+}
+
 func TestGuessingCodesIsThrottled(t *testing.T) {
 	f := newFixture(t)
 	f.change(as("ana", "viewer"))
