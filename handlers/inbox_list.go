@@ -55,3 +55,15 @@ func inboxQuery(r *http.Request) (support.Query, error) {
 		Country: get("country"), Text: get("q"), DepartmentID: department, OutageID: outage, After: after,
 	}, errors.Join(departmentErr, outageErr, afterErr)
 }
+
+func (s *screens) exportInbox(w http.ResponseWriter, r *http.Request) error {
+	query, err := inboxQuery(r)
+	if err != nil {
+		return err
+	}
+	return exportPages(w, r, screen.InboxSheet(), func(key int64) ([]support.Row, int64, error) {
+		query.After, query.Limit = key, exportPageSize
+		page, err := s.store.Support.List(r.Context(), web.Actor(r), query)
+		return page.Rows, page.Next, err
+	})
+}

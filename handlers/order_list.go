@@ -14,10 +14,7 @@ func (s *screens) listOrders(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page, err := s.store.Orders.List(r.Context(), web.Actor(r), orders.Query{
-		Number: web.FormText(r, "q"), Shop: web.FormText(r, "shop"), Warehouse: web.FormText(r, "warehouse"),
-		Status: model.Status(r.FormValue("status")), Before: before,
-	})
+	page, err := s.store.Orders.List(r.Context(), web.Actor(r), orderListQuery(r, before))
 	if err != nil {
 		return err
 	}
@@ -25,4 +22,20 @@ func (s *screens) listOrders(w http.ResponseWriter, r *http.Request) error {
 		return web.Render(w, r, selling.OrderResults(page.Orders, web.FormatPageKey(page.Next)))
 	}
 	return web.Render(w, r, selling.OrderList(page.Orders, web.FormatPageKey(page.Next)))
+}
+
+func (s *screens) exportOrders(w http.ResponseWriter, r *http.Request) error {
+	return exportPages(w, r, selling.OrderSheet(), func(key int64) ([]*model.Order, int64, error) {
+		query := orderListQuery(r, key)
+		query.Limit = exportPageSize
+		page, err := s.store.Orders.List(r.Context(), web.Actor(r), query)
+		return page.Orders, page.Next, err
+	})
+}
+
+func orderListQuery(r *http.Request, before int64) orders.Query {
+	return orders.Query{
+		Number: web.FormText(r, "q"), Shop: web.FormText(r, "shop"), Warehouse: web.FormText(r, "warehouse"),
+		Status: model.Status(r.FormValue("status")), Before: before,
+	}
 }

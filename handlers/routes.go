@@ -44,6 +44,7 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /shops/{shop}/cart/clear", model.WriteOrders, s.clearCart),
 		web.Handle("POST /shops/{shop}/cart/confirm", model.WriteOrders, s.confirmCart),
 		web.Handle("GET /orders", model.ReadOrders, s.listOrders),
+		exportRoute("/orders", model.ReadOrders, s.exportOrders),
 		web.Handle("GET /orders/{order}", model.ReadOrders, s.showOrder),
 		web.Socket("GET /orders/{order}/live", model.ReadOrders, s.followOrder),
 		web.Handle("POST /orders/{order}/repeat", model.WriteOrders, s.repeatOrder),
@@ -51,6 +52,7 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /orders/{order}/cancel", model.WriteOrders, s.cancelOrder),
 
 		web.Handle("GET /users", model.ManageSecurity, s.listUsers),
+		exportRoute("/users", model.ManageSecurity, s.exportUsers),
 		web.Handle("GET /users/new", model.ManageUsers, s.showNewUser),
 		web.Handle("POST /users", model.ManageUsers, s.addUser),
 		web.Handle("POST /users/codes", model.ManageSecurity, s.issueSheet).Limited(web.DefaultMaxBody, web.FileTimeout),
@@ -66,6 +68,7 @@ func (s *screens) routes() []web.Route {
 		web.Handle("POST /shops/{shop}/shopkeepers", model.InviteShopkeepers, s.inviteShopkeeper),
 		web.Handle("POST /shops/{shop}/shopkeepers/code", model.InviteShopkeepers, s.resetShopkeeper),
 		web.Handle("GET /inbox", model.WorkInbox, s.listInbox),
+		exportRoute("/inbox", model.WorkInbox, s.exportInbox),
 		web.Socket("GET /inbox/live", model.WorkInbox, s.followInbox),
 		web.Handle("GET /inbox/orders/{order}", model.WorkInbox, s.showItem),
 		web.Socket("GET /inbox/orders/{order}/live", model.WorkInbox, s.followItem),

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"surtido/store/model"
+	"surtido/store/security"
 	console "surtido/views/security"
 	"surtido/views/ui"
 	"surtido/web"
@@ -63,5 +64,19 @@ func (s *screens) actInConsole(read consoleScreen) web.Handler {
 			return err
 		}
 		return web.Redirect(w, r, r.URL.RequestURI())
+	}
+}
+
+func consoleExport[T any](search func(context.Context, model.Actor, security.Filter) (security.Page[T], error), sheet ui.Sheet[T]) web.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		filter, err := consoleFilter(r)
+		if err != nil {
+			return err
+		}
+		return exportPages(w, r, sheet, func(key int64) ([]T, int64, error) {
+			filter.Before = key
+			page, err := search(r.Context(), web.Actor(r), filter)
+			return page.Items, page.Next, err
+		})
 	}
 }

@@ -10,7 +10,12 @@ import (
 func (s *screens) securityRoutes() []web.Route {
 	guard := s.store.Security
 	routes := []web.Route{
-		web.Handle("GET /security/journal/export", model.ManageSecurity, s.exportJournal).Limited(web.DefaultMaxBody, web.FileTimeout),
+		exportRoute(console.JournalPath, model.ManageSecurity, s.exportJournal),
+		exportRoute(console.AlertsPath, model.ManageSecurity, consoleExport(guard.Alerts, console.AlertSheet())),
+		exportRoute(console.SessionsPath, model.ManageSecurity, consoleExport(guard.Sessions, console.SessionSheet())),
+		exportRoute(console.BlockedPath, model.ManageSecurity, consoleExport(guard.BlockedUsers, console.BlockedSheet())),
+		exportRoute(console.DevicesPath, model.ManageSecurity, consoleExport(guard.Devices, console.DeviceSheet())),
+		exportRoute(console.SignInsPath, model.ManageSecurity, consoleExport(guard.FailedSignIns, console.SignInSheet())),
 	}
 	for _, page := range []struct {
 		path    string

@@ -21,7 +21,7 @@ import (
 func listScreen(ctx context.Context, name, path string, above, body templ.Component) Screen {
 	return Screen{
 		Title: messages.T(ctx, "security.tab."+name), Subtitle: messages.T(ctx, "security.about."+name),
-		Tab: path, Above: above, Body: body,
+		Tab: path, Above: templ.Join(above, ui.ListDownloads(path, messages.T(ctx, "security.tab."+name))), Body: body,
 	}
 }
 
