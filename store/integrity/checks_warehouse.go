@@ -14,12 +14,19 @@ var warehouseChecks = []check{
 		) owed GROUP BY journal_id, kind, warehouse_id, product_id HAVING sum(delta) <> 0`),
 	query("a transfer neither makes nor loses units", `
 		SELECT DISTINCT 'stock entry ' || e.id FROM stock_entries e JOIN stock_entry_lines l ON l.entry_id = e.id
-		WHERE e.destination_id IS NOT NULL GROUP BY e.id, l.product_id HAVING sum(delta) <> 0`),
+		WHERE e.destination_id IS NOT NULL AND e.reverses_id IS NULL GROUP BY e.id, l.product_id HAVING sum(delta) <> 0`),
 	query("a reversal is the opposite of its entry", `
 		SELECT DISTINCT 'stock entry ' || id FROM (
 			SELECT id, id AS entry_id FROM stock_entries WHERE reverses_id IS NOT NULL
 			UNION ALL SELECT id, reverses_id FROM stock_entries WHERE reverses_id IS NOT NULL
-		) pairs JOIN stock_entry_lines USING (entry_id) GROUP BY id, warehouse_id, product_id HAVING sum(delta) <> 0`),
+		) pairs JOIN stock_entry_lines l USING (entry_id) GROUP BY id, warehouse_id, product_id
+		-- Security's reversal has no line for an item that was counted in between.
+		HAVING sum(delta) <> 0 AND (bool_or(entry_id = id) OR NOT EXISTS (
+			SELECT FROM stock_entries r JOIN stock_entries e ON e.id = r.reverses_id WHERE r.id = pairs.id AND r.actor_id IS NULL AND (
+				EXISTS (SELECT FROM stock_movements m
+					WHERE m.warehouse_id = l.warehouse_id AND m.product_id = l.product_id AND m.kind = 'counted' AND m.at BETWEEN e.at AND r.at)
+				OR EXISTS (SELECT FROM stock_entry_lines c WHERE c.entry_id BETWEEN e.id + 1 AND r.id
+					AND c.warehouse_id = l.warehouse_id AND c.product_id = l.product_id AND c.counted IS NOT NULL))))`),
 	query("orders ship once ready, and are delivered or returned once shipped", `
 		SELECT 'order ' || order_id FROM (
 			SELECT order_id, kind, coalesce(lag(kind) OVER (PARTITION BY order_id ORDER BY id), 'none') AS previous FROM order_events

@@ -62,10 +62,11 @@ func (c changes) opposite(levels Levels) (opposite changes, _ error) {
 
 func undoChanges(ctx context.Context, tx *db.Tx, write gate.Undoing[any, changes]) error {
 	levels := Lock(tx, write.Out.items())
-	if err := tx.Flush(ctx); err != nil {
+	left, err := write.Out.notCountedSince(ctx, tx, write.EntryID)
+	if err != nil {
 		return err
 	}
-	opposite, err := write.Out.opposite(levels)
+	opposite, err := left.opposite(levels)
 	opposite.move(tx, Reversed, write.ReversalID, "")
 	return err
 }

@@ -40,7 +40,7 @@ func applyReversal(ctx context.Context, tx *db.Tx, write *gate.Write[reversal, e
 		}
 	}
 	write.Subject = "stock:" + entry.Warehouse
-	if write.Out, err = reverseEntry(ctx, tx, entry, lines, write.Actor.ID, write.ID, write.In.Reason); err == nil && write.Out.EntryID == 0 {
+	if write.Out, err = reverseEntry(ctx, tx, entry, lines, write.Actor.ID, write.ID, 0, write.In.Reason); err == nil && write.Out.EntryID == 0 {
 		return model.Conflict("stock.already_reversed", "Number", EntryNumber(entry.ID))
 	}
 	return err
@@ -54,7 +54,7 @@ func undoEntry(ctx context.Context, tx *db.Tx, write gate.Undoing[any, changes])
 	}
 	entry, lines, err := readEntry(ctx, tx, model.System, id)
 	if err == nil {
-		_, err = reverseEntry(ctx, tx, entry, lines, 0, write.ReversalID, "")
+		_, err = reverseEntry(ctx, tx, entry, lines, 0, write.ReversalID, write.EntryID, "")
 	}
 	return err
 }
@@ -67,12 +67,18 @@ const lastOfChain = `
 	SELECT * FROM chain ORDER BY depth DESC LIMIT 1`
 
 // reverseEntry does nothing to an entry that no longer stands. Two reversals take the same stock locks, so the second sees the first.
-func reverseEntry(ctx context.Context, tx *db.Tx, entry Entry, lines []EntryLine, actorID, journalID int64, reason string) (entered, error) {
+// undoneID is the write that security is undoing, or zero when a person reverses.
+func reverseEntry(ctx context.Context, tx *db.Tx, entry Entry, lines []EntryLine, actorID, journalID, undoneID int64, reason string) (entered, error) {
 	made := changes{db.Column(lines, func(l EntryLine) change { return change{Item: l.Item, Place: l.Place, Delta: l.Delta} })}
 	levels := Lock(tx, made.items())
 	last, _, err := db.First[struct{ ID, Depth int64 }](ctx, tx, `SELECT last.* FROM (SELECT $1::bigint AS id) e, LATERAL (`+lastOfChain+`) last`, entry.ID)
 	if err != nil || last.Depth%2 == 1 {
 		return entered{}, err
+	}
+	if undoneID != 0 {
+		if made, err = made.notCountedSince(ctx, tx, undoneID); err != nil {
+			return entered{}, err
+		}
 	}
 	opposite, err := made.opposite(levels)
 	if err != nil {
