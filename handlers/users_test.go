@@ -122,6 +122,9 @@ func TestNobodyGivesMoreAccessThanTheyHave(t *testing.T) {
 	}
 	admin.Get("/users?country=CO").Want(http.StatusOK, "No user matches")
 	admin.Post("/users/codes", "role", "vendor", "country", "CO").Want(http.StatusConflict)
+	// While the vendor also has a shop in Colombia, their code would lead its issuer there.
+	admin.Post("/users/codes", "role", "vendor").Want(http.StatusForbidden)
+	site.Exec(`UPDATE shops SET vendor_id = (SELECT id FROM users WHERE login = 'other') WHERE key = 'T3'`)
 	admin.Post("/users/codes", "role", "vendor").Want(http.StatusOK, "1 code")
 	admin.Post("/users", "login", "world", "name", "World", "role", "admin").Want(http.StatusForbidden)
 	admin.Post(userPath(site, "admin"), "version", "1", "name", "Admin", "role", "admin").Want(http.StatusForbidden)
