@@ -397,9 +397,9 @@ func orderReturn(order *model.Order, r model.Return) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var21 string
-				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(quantityText(ctx, 0, line.Units, order.Country), line.Reason))
+				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Dotted(quantityText(ctx, 0, line.Units, order.Country), line.Reason))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `selling/order_shipment.templ`, Line: 76, Col: 76}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `selling/order_shipment.templ`, Line: 76, Col: 79}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -465,7 +465,7 @@ func orderReturn(order *model.Order, r model.Return) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Section(dotted(messages.T(ctx, "warehouse.kind.returned"), messages.DateTime(ctx, r.At, order.TimeZone))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Section(ui.Dotted(messages.T(ctx, "warehouse.kind.returned"), messages.DateTime(ctx, r.At, order.TimeZone))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -50,7 +50,7 @@ func eventTitle(ctx context.Context, event model.Event) string {
 	if event.Attempt > 1 {
 		parts = append(parts, messages.T(ctx, "selling.order.attempt", "Attempt", event.Attempt))
 	}
-	return dotted(parts...)
+	return ui.Dotted(parts...)
 }
 
 func eventNote(ctx context.Context, event model.Event) string {
@@ -61,7 +61,7 @@ func eventNote(ctx context.Context, event model.Event) string {
 	if event.Detail.Key != "" {
 		parts = append(parts, messages.T(ctx, event.Detail.Key))
 	}
-	return dotted(append(parts, event.Detail.Reason, event.Detail.Reference)...)
+	return ui.Dotted(append(parts, event.Detail.Reason, event.Detail.Reference)...)
 }
 
 // Timeline is everything that has happened to an order, for staff.

@@ -2,16 +2,10 @@ package selling
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"surtido/views/messages"
 )
-
-// dotted joins the parts that aren't empty.
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-}
 
 // quantityText writes "2 cases + 3 units", leaving out whichever is zero.
 func quantityText(ctx context.Context, cases, units int64, country string) string {
