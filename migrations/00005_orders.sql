@@ -33,11 +33,16 @@ CREATE TABLE order_lines (
     units_per_case integer NOT NULL,
     price          bigint NOT NULL,
     tax_rate       integer NOT NULL,
+    discount       integer NOT NULL DEFAULT 0, -- in hundredths of a percent, like tax_rate
     sku            text NOT NULL,
     name           text NOT NULL,
     PRIMARY KEY (order_id, product_id)
 );
 CALL make_append_only('order_lines');
+
+-- A line's amount after its discount and before tax, rounded half up.
+CREATE FUNCTION line_net(units bigint, price bigint, discount integer) RETURNS bigint IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN discount = 0 THEN units * price ELSE round(0.0001 * units * price * (10000 - discount))::bigint END;
 
 CREATE TABLE order_events (
     order_id bigint NOT NULL,

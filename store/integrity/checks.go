@@ -47,7 +47,7 @@ var orderChecks = []check{
 	query("each order's net and tax follow from its lines", `
 		SELECT 'order ' || id FROM orders JOIN (
 			SELECT order_id AS id, sum(net) AS net, sum(round(net * tax_rate / 10000)) AS tax
-			FROM (SELECT order_id, tax_rate, sum(units::numeric * price) AS net FROM order_lines GROUP BY 1, 2) rates GROUP BY 1
+			FROM (SELECT order_id, tax_rate, sum(line_net(units, price, discount)) AS net FROM order_lines GROUP BY 1, 2) rates GROUP BY 1
 		) l USING (id) WHERE (orders.net, orders.tax) <> (l.net, l.tax)`),
 	query("stages ran in order, once, and never after a cancellation", `
 		SELECT 'order ' || order_id FROM order_events WHERE kind IN ('placed', 'stage_done', 'ready', 'cancelled') GROUP BY order_id

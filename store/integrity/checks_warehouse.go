@@ -64,7 +64,7 @@ var warehouseChecks = []check{
 	query("the credit notes of an order's returns add up to the price of what came back", `
 		SELECT 'order ' || order_id FROM (
 			SELECT order_id, sum(net) AS net, sum(round(net * tax_rate / 10000)) AS tax FROM (
-				SELECT order_id, tax_rate, sum(back.units * price) AS net
+				SELECT order_id, tax_rate, sum(line_net(back.units::bigint, price, discount)) AS net
 				FROM (`+returnedUnits+`) back JOIN order_lines USING (order_id, product_id) GROUP BY 1, 2) rates GROUP BY 1) owed
 		FULL JOIN (
 			SELECT r.order_id, sum(net) AS net, sum(tax) AS tax, min(least(net, tax)) AS lowest

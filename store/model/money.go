@@ -35,7 +35,8 @@ const MaxRate Rate = 10_000
 
 // Of applies the rate to an amount that isn't negative, rounding half up.
 func (r Rate) Of(minor int64) int64 {
-	return (minor*int64(r) + int64(MaxRate)/2) / int64(MaxRate)
+	const whole = int64(MaxRate)
+	return minor/whole*int64(r) + (minor%whole*int64(r)+whole/2)/whole // in two parts, so that nothing overflows
 }
 
 // String writes the percentage with no needless zeros: "19", "10.5".

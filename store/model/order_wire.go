@@ -38,9 +38,10 @@ type LineJSON struct {
 	Cases        int64  `json:"cases" doc:"The whole cases in quantity."`
 	Units        int64  `json:"units" doc:"The loose units left over."`
 	UnitsPerCase int64  `json:"units_per_case"`
-	Price        string `json:"price" doc:"Of one unit, before tax."`
+	Price        string `json:"price" doc:"Of one unit, before discount and tax."`
 	TaxRate      string `json:"tax_rate" doc:"A percentage."`
-	Net          string `json:"net"`
+	Discount     string `json:"discount" doc:"The percentage that a campaign took off the price." example:"4"`
+	Net          string `json:"net" doc:"After the discount, before tax."`
 }
 
 // StageJSON is a stage of an OrderJSON.
@@ -81,7 +82,7 @@ func (o *Order) Wire() OrderJSON {
 	}
 	for i, l := range o.Lines {
 		cases, loose := l.InCases()
-		wire.Lines[i] = LineJSON{l.SKU, l.Name, l.Units, cases, loose, l.UnitsPerCase, amount(l.Price), l.TaxRate.String(), amount(l.Net())}
+		wire.Lines[i] = LineJSON{l.SKU, l.Name, l.Units, cases, loose, l.UnitsPerCase, amount(l.Price), l.TaxRate.String(), l.Discount.String(), amount(l.Net())}
 	}
 	for _, p := range o.Progress() {
 		wire.Stages = append(wire.Stages, StageJSON{p.Stage, p.State, p.Attempt, p.DoneAt.UTC(), p.Reference})

@@ -16,6 +16,7 @@ type Quote struct {
 	Price        int64 // of one unit before tax, in minor units
 	TaxRate      Rate
 	UnitsPerCase int64
+	Discount     Rate // off the price, from a campaign
 }
 
 // Line is one product of an order, with its name and terms frozen.
@@ -27,8 +28,11 @@ type Line struct {
 	Quote
 }
 
-// Net is the line's amount before tax.
-func (l Line) Net() int64 { return l.Units * l.Price }
+// Gross is the line's amount at the list price.
+func (l Line) Gross() int64 { return l.Units * l.Price }
+
+// Net is the line's amount after its discount and before tax, rounded half up.
+func (l Line) Net() int64 { return (MaxRate - l.Discount).Of(l.Gross()) }
 
 // InCases splits the line into whole cases and loose units. A product sold singly has no cases.
 func (l Line) InCases() (cases, loose int64) {
@@ -41,6 +45,7 @@ func (l Line) InCases() (cases, loose int64) {
 // Totals is what a set of lines costs, in minor units.
 type Totals struct {
 	Net, Tax int64
+	Discount int64       // what the discounts took off; Net is already without it
 	Rates    []RateTotal // highest rate first
 }
 
@@ -65,6 +70,7 @@ func Price(lines []Line) (Totals, error) {
 			totals.Rates = slices.Insert(totals.Rates, i, RateTotal{Rate: line.TaxRate})
 		}
 		totals.Rates[i].Net += line.Net()
+		totals.Discount += line.Gross() - line.Net()
 	}
 	for i, part := range totals.Rates {
 		totals.Rates[i].Tax = part.Rate.Of(part.Net)

@@ -17,6 +17,8 @@ func TestTaxIsRoundedOncePerRate(t *testing.T) {
 		net, tax int64
 	}{
 		"a case of ten at COP 2,000": {[]Line{line(10, 200_000, 1900)}, 2_000_000, 380_000},
+		"4% off 16 at MXN 348.35":    {[]Line{{Units: 16, Quote: Quote{Price: 34_835, TaxRate: 1600, Discount: 400}}}, 535_066, 85_611},
+		"a line's half goes up":      {[]Line{{Units: 3, Quote: Quote{Price: 5, Discount: 5000}}}, 8, 0},
 		"half goes up":               {[]Line{line(1, 25, 1800)}, 25, 5},
 		"not once per line":          {[]Line{line(1, 25, 1800), line(1, 25, 1800)}, 50, 9},
 		"not once per document":      {[]Line{line(1, 25, 1800), line(1, 10, 500), line(3, 7, 0)}, 56, 6},
@@ -39,6 +41,8 @@ func TestPriceIsExactOrRefuses(t *testing.T) {
 				nets[rate] = new(big.Rat)
 			}
 			amount := new(big.Rat).Mul(big.NewRat(lines[i].Units, 1), big.NewRat(lines[i].Price, 1))
+			lines[i].Discount = Rate(random.IntN(2) * random.IntN(int(MaxRate)))
+			amount.SetString(amount.Mul(amount, big.NewRat(int64(MaxRate-lines[i].Discount), 10_000)).FloatString(0))
 			nets[rate].Add(nets[rate], amount)
 			net.Add(net, amount)
 		}

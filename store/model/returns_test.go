@@ -15,6 +15,7 @@ func TestCreditNotesNeverPassTheInvoiceAndEndEqualToIt(t *testing.T) {
 		var out int64
 		for id := range 1 + random.Int64N(5) {
 			quote := model.Quote{Price: random.Int64N(400), TaxRate: []model.Rate{0, 500, 1600, 1900}[random.IntN(4)]}
+			quote.Discount = []model.Rate{0, 400, 3333, 5000, 9999}[random.IntN(5)]
 			order.Lines = append(order.Lines, model.Line{ProductID: id, Units: 1 + random.Int64N(12), Quote: quote})
 			out += order.Lines[id].Units
 		}
@@ -30,17 +31,24 @@ func TestCreditNotesNeverPassTheInvoiceAndEndEqualToIt(t *testing.T) {
 			if left.Net, left.Tax = left.Net-credit.Net, left.Tax-credit.Tax; min(left.Net, left.Tax, credit.Net, credit.Tax) < 0 {
 				t.Fatalf("seed %d: credit %+v leaves %+v", seed, credit, left)
 			}
+			left.Discount -= credit.Discount
+			unlisted := credit.Net
+			for _, line := range order.CreditLines(len(order.Returns) - 1) {
+				if unlisted -= line.Amount; line.Amount < line.Net()-1 || line.Amount > line.Net()+1 {
+					t.Fatalf("seed %d: %+v is far from its price", seed, line)
+				}
+			}
 			for _, part := range credit.Rates {
 				if off := part.Tax - part.Rate.Of(part.Net); off < -1 || off > 1 {
 					t.Fatalf("seed %d: the tax of %+v is off by %d", seed, part, off)
 				}
 				credit.Net, credit.Tax = credit.Net-part.Net, credit.Tax-part.Tax
 			}
-			if credit.Net != 0 || credit.Tax != 0 {
-				t.Fatalf("seed %d: the rates leave out %+v", seed, credit)
+			if credit.Net != 0 || credit.Tax != 0 || unlisted != 0 {
+				t.Fatalf("seed %d: the rates or the lines leave out %+v", seed, credit)
 			}
 		}
-		if left.Net != 0 || left.Tax != 0 {
+		if left.Net != 0 || left.Tax != 0 || left.Discount != 0 {
 			t.Fatalf("seed %d: %+v was never credited", seed, left)
 		}
 	}

@@ -49,14 +49,16 @@ func insert(tx *db.Tx, orders ...*model.Order) {
 		}
 	}
 	tx.Queue(`
-		INSERT INTO order_lines (order_id, position, product_id, units, units_per_case, price, tax_rate, sku, name)
-		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::int[], $8::text[], $9::text[])`,
+		INSERT INTO order_lines (order_id, position, product_id, units, units_per_case, price, tax_rate, discount, sku, name)
+		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::int[], $8::int[],
+			$9::text[], $10::text[])`,
 		orderIDs, positions,
 		db.Column(lines, func(l model.Line) int64 { return l.ProductID }),
 		db.Column(lines, func(l model.Line) int64 { return l.Units }),
 		db.Column(lines, func(l model.Line) int64 { return l.UnitsPerCase }),
 		db.Column(lines, func(l model.Line) int64 { return l.Price }),
 		db.Column(lines, func(l model.Line) int32 { return int32(l.TaxRate) }),
+		db.Column(lines, func(l model.Line) int32 { return int32(l.Discount) }),
 		db.Column(lines, func(l model.Line) string { return l.SKU }),
 		db.Column(lines, func(l model.Line) string { return l.Name }))
 	log.Write(tx)

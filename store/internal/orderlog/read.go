@@ -77,10 +77,10 @@ func Read(ctx context.Context, tx *db.Tx, parts Parts, ids ...int64) ([]*model.O
 		tx.Each(func(row pgx.CollectableRow) error {
 			var id int64
 			var l model.Line
-			err := row.Scan(&id, &l.ProductID, &l.SKU, &l.Name, &l.Units, &l.Price, (*int32)(&l.TaxRate), &l.UnitsPerCase)
+			err := row.Scan(&id, &l.ProductID, &l.SKU, &l.Name, &l.Units, &l.Price, (*int32)(&l.TaxRate), &l.UnitsPerCase, (*int32)(&l.Discount))
 			lines[id] = append(lines[id], l)
 			return err
-		}, `SELECT order_id, product_id, sku, name, units, price, tax_rate, units_per_case
+		}, `SELECT order_id, product_id, sku, name, units, price, tax_rate, units_per_case, discount
 			FROM order_lines WHERE order_id = ANY ($1) ORDER BY position`, ids)
 	}
 	if parts&History != 0 {
