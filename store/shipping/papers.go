@@ -52,7 +52,7 @@ func (s *Shipping) PickingList(ctx context.Context, actor model.Actor, ids []int
 		return PickingList{}, model.Invalid("shipping.mixed_warehouses")
 	}
 	list.Picks, err = db.All[Pick](ctx, s.db, `
-		SELECT p.id, p.sku, p.name, l.units, 0, 0, p.units_per_case, p.category, l.orders
+		SELECT p.id, p.sku, p.name, l.units, 0, 0, p.units_per_case, 0, p.category, l.orders
 		FROM (SELECT product_id, sum(units)::bigint AS units, count(*) AS orders FROM order_lines WHERE order_id = ANY ($1) GROUP BY 1) l
 		JOIN products p ON p.id = l.product_id ORDER BY search_form(p.category), p.search, p.id`, ids)
 	return list, err
