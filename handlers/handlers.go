@@ -18,6 +18,7 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.routes()...)
 	s.gateway.Add(s.fileRoutes()...)
 	s.gateway.Add(s.catalogRoutes()...)
+	s.gateway.Add(s.documentRoutes()...)
 	s.gateway.Add(s.warehouseRoutes()...)
 	return s.gateway
 }

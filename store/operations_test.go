@@ -33,6 +33,7 @@ func trials(t *testing.T) map[string]trial {
 		catalogTrials,
 		inboxTrials,
 		catalogScreenTrials,
+		companyTrials,
 		accountTrials,
 		codeTrials,
 		securityTrials,

@@ -10,6 +10,7 @@ import (
 	"surtido/store/accounts"
 	"surtido/store/catalog"
 	"surtido/store/chain"
+	"surtido/store/documents"
 	"surtido/store/imports"
 	"surtido/store/integrity"
 	"surtido/store/internal/db"
@@ -45,6 +46,7 @@ type Store struct {
 	Stock        *stock.Stock
 	Orders       *orders.Orders
 	Shipping     *shipping.Shipping
+	Documents    *documents.Documents
 	Imports      *imports.Imports
 	Chain        *chain.Chain
 	Monitor      *monitor.Monitor
@@ -88,6 +90,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Support = support.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Shipping = shipping.New(s.main)
+	s.Documents = documents.New(s.main)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock, s.Shipping)
 	s.Security = security.New(s.security, s.reaction, Operations())
 	s.Chain = chain.New(s.chain, s.Installation.ID, s.Monitor.NoteRun)

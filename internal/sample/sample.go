@@ -46,6 +46,7 @@ func hasOrders(ctx context.Context, s *store.Store, query orders.Query) (bool, e
 func (c *company) storeCatalog(ctx context.Context, s *store.Store) error {
 	batch := catalog.Batch{Actor: model.System}
 	return errors.Join(
+		refusal(s.Catalog.SaveCompanies(ctx, batch, legalDetails)),
 		refusal(s.Catalog.SaveWarehouses(ctx, batch, c.warehouses)),
 		refusal(s.Catalog.SaveProducts(ctx, batch, c.products)),
 		refusal(s.Catalog.SavePrices(ctx, batch, c.prices)),

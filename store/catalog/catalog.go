@@ -16,6 +16,6 @@ func New(d *db.DB) *Catalog { return &Catalog{db: d} }
 func Operations() []gate.Declaration {
 	return []gate.Declaration{
 		saveWarehouses.Declaration, saveProducts.Declaration, savePrices.Declaration, saveShops.Declaration,
-		saveTaxRates.Declaration, withdrawPrice.Declaration, reassignShops.Declaration,
+		saveTaxRates.Declaration, withdrawPrice.Declaration, reassignShops.Declaration, saveCompanies.Declaration,
 	}
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -102,7 +103,7 @@ func declare[C any, R record](t table[R], drafts func(context.Context, *scope, [
 		}
 		return nil
 	}
-	return gate.Declare(t.name+".save", model.WriteCatalog, gate.Each(apply), gate.UndoWith(t.undo))
+	return gate.Declare(t.name+".save", cmp.Or(t.permission, model.WriteCatalog), gate.Each(apply), gate.UndoWith(t.undo))
 }
 
 func save[C any, R record](ctx context.Context, c *Catalog, op *gate.Operation[[]C, saved[R]], batch Batch, changes []C) ([]Outcome, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"surtido/store/internal/db"
+	"surtido/store/model"
 )
 
 // record is a row of one of the catalogue's tables. Its JSON names are the table's columns.
@@ -21,6 +22,8 @@ type table[R record] struct {
 	check func(ctx context.Context, s *scope, before *R, after R) error
 	// removable is for records that history never refers to.
 	removable bool
+	// permission is WriteCatalog unless it is set.
+	permission model.Permission
 }
 
 type stored[R record] struct {

@@ -56,15 +56,21 @@ func issue(ctx context.Context, tx *db.Tx, kind model.DocumentKind, orders []*mo
 		documents[i], order.Documents = document, append(order.Documents, document)
 	}
 	tx.Queue(`
-			INSERT INTO documents (kind, issued_at, order_id, warehouse_id, serial, number, date, due, net, tax, reference)
-			SELECT $1, $2, * FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::date[],
-				$9::bigint[], $10::bigint[], $11::text[])`,
+			INSERT INTO documents (kind, issued_at, order_id, warehouse_id, serial, number, date, due, net, tax, reference,
+				company_details_id, shop_details_id)
+			SELECT $1::text, $2, order_id, warehouse_id, serial, number, date, due, net, tax, reference,
+				CASE WHEN $1 <> 'dispatch_order' THEN (SELECT id FROM company_details WHERE country = d.country ORDER BY id DESC LIMIT 1) END,
+				CASE WHEN $1 = 'invoice' THEN (SELECT id FROM shop_details WHERE shop_id = d.shop_id ORDER BY id DESC LIMIT 1) END
+			FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::date[], $9::bigint[], $10::bigint[],
+				$11::text[], $12::text[], $13::bigint[]) d (order_id, warehouse_id, serial, number, date, due, net, tax, reference, country, shop_id)`,
 		kind, now, orderlog.IDs(orders), warehouses, serials,
 		db.Column(documents, func(d model.Document) string { return d.Number }),
 		db.Column(documents, func(d model.Document) time.Time { return d.Date }),
 		db.Column(documents, func(d model.Document) time.Time { return d.Due }),
 		db.Column(documents, func(d model.Document) int64 { return d.Net }),
 		db.Column(documents, func(d model.Document) int64 { return d.Tax }),
-		db.Column(documents, func(d model.Document) string { return d.Reference }))
+		db.Column(documents, func(d model.Document) string { return d.Reference }),
+		db.Column(orders, func(o *model.Order) string { return o.Country }),
+		db.Column(orders, func(o *model.Order) int64 { return o.ShopID }))
 	return nil
 }

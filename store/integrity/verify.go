@@ -48,6 +48,7 @@ func checks() []check {
 		stockChecks,
 		orderChecks,
 		documentChecks,
+		partyChecks,
 		warehouseChecks,
 		inboxChecks,
 		writePathChecks,

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"net/url"
 	"time"
 )
 
@@ -34,6 +35,12 @@ type Document struct {
 
 // Total is net plus tax.
 func (d Document) Total() int64 { return d.Net + d.Tax }
+
+// Path is the address of an invoice's or a credit note's page.
+func (d Document) Path() string { return DocumentPath(d.Number) }
+
+// DocumentPath is Path for a document's number. A warehouse's code, which is part of it, may hold a slash.
+func DocumentPath(number string) string { return "/documents/" + url.PathEscape(number) }
 
 // NewDocument dates a document for the whole of an order. It has no number yet.
 func NewDocument(kind DocumentKind, order *Order, at time.Time) (Document, error) {

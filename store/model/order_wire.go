@@ -62,12 +62,14 @@ type InvoiceJSON struct {
 	Total     string   `json:"total"`
 	Fiscal    bool     `json:"fiscal" doc:"True only if an invoicing partner gave it a reference."`
 	Reference string   `json:"reference,omitempty"`
+	PDF       string   `json:"pdf" doc:"The path of its PDF."`
 }
 
 // CreditNoteJSON is a credit note of an OrderJSON.
 type CreditNoteJSON struct {
 	Number string `json:"number"`
 	Total  string `json:"total"`
+	PDF    string `json:"pdf" doc:"The path of its PDF."`
 }
 
 // Wire is the order as outside programs get it.
@@ -92,16 +94,18 @@ func (o *Order) Wire() OrderJSON {
 		case Invoice:
 			wire.Invoice = &InvoiceJSON{
 				Number: d.Number, Date: d.Date.Format(time.DateOnly), Due: d.Due.Format(time.DateOnly),
-				Total: amount(d.Total()), Fiscal: d.Reference != "", Reference: d.Reference,
+				Total: amount(d.Total()), Fiscal: d.Reference != "", Reference: d.Reference, PDF: wirePDF(d),
 			}
 		case CreditNote:
-			wire.CreditNotes = append(wire.CreditNotes, CreditNoteJSON{d.Number, amount(d.Total())})
+			wire.CreditNotes = append(wire.CreditNotes, CreditNoteJSON{d.Number, amount(d.Total()), wirePDF(d)})
 		case DispatchOrder:
 			wire.DispatchNumber = &d.Number
 		}
 	}
 	return wire
 }
+
+func wirePDF(d Document) string { return "/api/v1" + d.Path() + "/pdf" }
 
 func wireID(id int64) string {
 	if id == 0 {

@@ -42,6 +42,7 @@ type control int
 
 const (
 	textControl control = iota
+	linesControl
 	selectControl
 	tickControl
 	ticksControl

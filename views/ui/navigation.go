@@ -35,6 +35,7 @@ var navigation = []destination{
 	{Path: "/catalog", Key: "nav.catalog", Icon: IconTag, Permission: model.BrowseCatalog},
 	{Path: "/files", Key: "nav.files", Icon: IconFileText, Permission: model.UseFiles},
 	{Path: "/users", Key: "nav.users", Icon: IconUsers, Permission: model.ManageSecurity},
+	{Path: "/company", Key: "nav.company", Icon: IconSettings, Permission: model.ManageSettings},
 	{Path: TryItPath, Key: "nav.try_it", Icon: IconActivity, Permission: model.ManageUsers, TryIt: true},
 }
 
