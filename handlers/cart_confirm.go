@@ -51,10 +51,11 @@ func parseShownLines(form url.Values) ([]orders.Wanted, error) {
 		if err != nil {
 			return nil, err
 		}
-		line.Shown = &model.Quote{}
-		if _, err := fmt.Sscanf(form["terms"][i], selling.TermsFormat, &line.Shown.Price, &line.Shown.TaxRate, &line.Shown.UnitsPerCase); err != nil {
+		shown := &model.Quote{}
+		if _, err := fmt.Sscanf(form["terms"][i], selling.TermsFormat, &shown.Price, &shown.TaxRate, &shown.UnitsPerCase, &shown.Discount); err != nil {
 			return nil, web.Unreadable(err)
 		}
+		line.Shown = shown
 		lines[i] = line
 	}
 	return lines, nil

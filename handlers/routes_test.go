@@ -36,6 +36,8 @@ var holders = map[model.Permission]string{
 	model.WorkInbox:         "support",
 	model.ReadChain:         "support",
 	model.InviteShopkeepers: "vendor manager",
+	model.ManageCampaigns:   "manager",
+	model.SettlePrizes:      "warehouse manager",
 	model.ManageSecurity:    "security",
 	model.ManageUsers:       "",
 	model.ManageSettings:    "",

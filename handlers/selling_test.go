@@ -78,7 +78,7 @@ func TestBadLinesAreExplainedAndChangeNothing(t *testing.T) {
 		{"nope\x00", "", "1", "no such product"},
 		{"", "", "1", "no such product"},
 	} {
-		fields := []string{"sku", bad.sku, "cases", bad.cases, "units", bad.units, "terms", "1000/1800/4", "token", token}
+		fields := []string{"sku", bad.sku, "cases", bad.cases, "units", bad.units, "terms", "1000/1800/4/0", "token", token}
 		vendor.Post(cart+"/lines", fields...).Want(http.StatusUnprocessableEntity, bad.want)
 		vendor.Post(cart+"/confirm", fields...).Want(http.StatusUnprocessableEntity, bad.want)
 	}
@@ -90,8 +90,8 @@ func TestBadLinesAreExplainedAndChangeNothing(t *testing.T) {
 	} {
 		vendor.Post(cart+"/confirm", form...).Want(http.StatusUnprocessableEntity)
 	}
-	vendor.Post(cart+"/confirm", "token", "\x00\xff", "sku", "B", "cases", "", "units", "9", "terms", "1000/1800/4").Want(http.StatusConflict)
-	vendor.Post(cart+"/confirm", "token", token, "sku", "B", "cases", "", "units", "3", "terms", "1/1800/4").Want(http.StatusConflict, "I accept")
+	vendor.Post(cart+"/confirm", "token", "\x00\xff", "sku", "B", "cases", "", "units", "9", "terms", "1000/1800/4/0").Want(http.StatusConflict)
+	vendor.Post(cart+"/confirm", "token", token, "sku", "B", "cases", "", "units", "3", "terms", "1/1800/4/0").Want(http.StatusConflict, "I accept")
 
 	wantOrders(t, site, 0)
 	if !slices.Equal(formOf(vendor.Get(cart)), before) {

@@ -38,6 +38,7 @@ func trials(t *testing.T) map[string]trial {
 		codeTrials,
 		securityTrials,
 		invitationTrials,
+		campaignTrials,
 	} {
 		maps.Copy(all, area(t))
 	}

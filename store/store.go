@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"surtido/store/accounts"
+	"surtido/store/campaigns"
 	"surtido/store/catalog"
 	"surtido/store/chain"
 	"surtido/store/documents"
@@ -45,6 +46,7 @@ type Store struct {
 	Catalog      *catalog.Catalog
 	Stock        *stock.Stock
 	Orders       *orders.Orders
+	Campaigns    *campaigns.Campaigns
 	Shipping     *shipping.Shipping
 	Documents    *documents.Documents
 	Imports      *imports.Imports
@@ -89,6 +91,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Integrity = integrity.New(s.main)
 	s.Support = support.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
+	s.Campaigns = campaigns.New(s.main)
 	s.Shipping = shipping.New(s.main)
 	s.Documents = documents.New(s.main)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock, s.Shipping)
@@ -105,6 +108,7 @@ func Operations() []gate.Declaration {
 		stock.Operations(),
 		support.Operations(),
 		orders.Operations(),
+		campaigns.Operations(),
 		shipping.Operations(),
 		security.Operations(),
 	)

@@ -24,7 +24,9 @@ func (r Company) identity() string { return r.Country }
 var saveCompanies = declare(table[Company]{
 	name: "companies", key: []string{"country"}, columns: []string{"legal_name", "tax_id", "address", "phone", "footer"},
 	permission: model.ManageSettings,
-	check:      func(_ context.Context, s *scope, _ *Company, after Company) error { return s.checkCountry(after.Country) },
+	check: func(_ context.Context, s *scope, _ *Company, after Company) error {
+		return s.checkCountry(after.Country)
+	},
 }, func(_ context.Context, _ *scope, changes []CompanyChange) ([]draft[Company], error) {
 	return db.Column(changes, CompanyChange.draft), nil
 })

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"surtido/store/internal/db"
+	"surtido/store/internal/deals"
 	"surtido/store/model"
 )
 
@@ -26,16 +27,18 @@ type Offer struct {
 	Price     int64 // of one unit before tax, in minor units
 	Currency  string
 	TaxRate   model.Rate
-	Available int64 // units in the shop's warehouse that nobody has reserved
+	Available int64      // units in the shop's warehouse that nobody has reserved
+	Discount  model.Rate // from a campaign
 }
 
 // ProductQuery chooses a page of products.
 type ProductQuery struct {
-	Text     string   // words of the name, code or barcode, in any order
-	Category string   // empty: any
-	SKUs     []string // if not nil, only these
-	After    string   // a Page's Next
-	Limit    int
+	Text       string   // words of the name, code or barcode, in any order
+	Category   string   // empty: any
+	SKUs       []string // if not nil, only these
+	Discounted bool     // in Offers, only those with a discount
+	After      string   // a Page's Next
+	Limit      int
 }
 
 const productColumns = `p.id, p.sku, p.name, p.barcode, p.units_per_case, p.category, p.version`
@@ -58,11 +61,20 @@ func (c *Catalog) Offers(ctx context.Context, actor model.Actor, shopCode string
 		return Page[Offer]{}, err
 	}
 	where := db.Where{Args: []any{shop.Country, shop.Currency(), shop.WarehouseID}}
+	discounting, err := deals.Discounting(ctx, c.db, shop.AsBuyer())
+	if err != nil {
+		return Page[Offer]{}, err
+	}
+	discounts := `campaign_discounts WHERE campaign_id = ANY (` + where.Arg(discounting) + `) AND product_id = p.id`
+	if query.Discounted {
+		where.And(`EXISTS (SELECT FROM ` + discounts + `)`)
+	}
 	clauses, size := query.Clauses(&where)
 	offers, err := db.All[Offer](ctx, c.db, `
 		SELECT `+productColumns+`, pr.price, $2::text,
 			coalesce(pr.tax_rate, (SELECT tax_rate FROM countries WHERE code = $1)),
-			coalesce((SELECT on_hand - reserved FROM stock WHERE warehouse_id = $3 AND product_id = p.id), 0)
+			coalesce((SELECT on_hand - reserved FROM stock WHERE warehouse_id = $3 AND product_id = p.id), 0),
+			coalesce((SELECT max(rate) FROM `+discounts+`), 0)
 		FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1 `+clauses, where.Args...)
 	return newPage(offers, size, func(o Offer) string { return o.SKU }), err
 }

@@ -34,6 +34,11 @@ type Shop struct {
 	Version       int
 }
 
+// AsBuyer is as much of a buyer as campaigns ask about.
+func (s Shop) AsBuyer() model.Buyer {
+	return model.Buyer{ShopAccess: model.ShopAccess{ShopID: s.ID, Country: s.Country}, WarehouseID: s.WarehouseID, TimeZone: s.TimeZone}
+}
+
 // Currency is what the shop pays in.
 func (s Shop) Currency() string { return currencyOf(s.Country) }
 

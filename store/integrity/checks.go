@@ -29,7 +29,7 @@ var stockChecks = []check{
 			FROM orders o JOIN order_states t ON t.order_id = o.id JOIN order_lines l ON l.order_id = o.id WHERE t.status <> 'cancelled'
 			UNION ALL
 			SELECT order_id, warehouse_id, product_id, on_hand, reserved, unshipped FROM stock_movements
-			WHERE order_id IS NOT NULL AND kind NOT IN ('returned', 'written_off') OR reserved <> 0 OR unshipped <> 0
+			WHERE order_id IS NOT NULL AND kind NOT IN ('returned', 'written_off') OR reserved <> 0 AND NOT starts_with(kind, 'prize_') OR unshipped <> 0
 		) owed GROUP BY order_id, warehouse_id, product_id HAVING sum(on_hand) <> 0 OR sum(reserved) <> 0 OR sum(unshipped) <> 0`),
 }
 
@@ -92,6 +92,6 @@ var writePathChecks = []check{
 	query("history is protected from change", `
 		SELECT history FROM unnest(ARRAY['journal', 'verdicts', 'role_history', 'stock_movements', 'orders', 'order_lines', 'order_events',
 			'documents', 'company_details', 'shop_details',
-			'inbox_events', 'stock_entries', 'stock_entry_lines', 'returns', 'return_lines']) history
+			'inbox_events', 'stock_entries', 'stock_entry_lines', 'returns', 'return_lines', 'prizes']) history
 		WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = history::regclass AND tgname = 'append_only' AND tgenabled <> 'D')`),
 }

@@ -52,8 +52,12 @@ func (i *Integrity) Rebuild(ctx context.Context) ([]Rebuilt, error) {
 			}
 		}
 	}
+	prizes, err := i.rebuildPrizes(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("rebuilding prizes: %w", err)
+	}
 	inbox, err := i.rebuildInbox(ctx)
-	return append(results, inbox), err
+	return append(results, prizes, inbox), err
 }
 
 // staleStates replays the events of the orders o that meet a condition, and reports each

@@ -50,6 +50,7 @@ func checks() []check {
 		documentChecks,
 		partyChecks,
 		warehouseChecks,
+		campaignChecks,
 		inboxChecks,
 		writePathChecks,
 		securityChecks,

@@ -30,6 +30,9 @@ type Order struct {
 	Documents []Document
 	Events    []Event
 	Returns   []Return
+	Prizes    []Prize
+
+	Chances Chances // only while it is being placed: the prizes that it is large enough for
 }
 
 // Buyer is a shop with the warehouse that serves it.

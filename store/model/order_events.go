@@ -69,6 +69,7 @@ type EventDetail struct {
 	Reason    string `json:"reason,omitempty"`    // in a person's or a partner's own words
 	Key       string `json:"key,omitempty"`       // Surtido's own reason, as a message key
 	Cause     Cause  `json:"cause,omitempty"`
+	Campaign  int64  `json:"campaign,omitempty"` // a prize's; its name is in Reference
 	StalledMS int64  `json:"stalled_ms,omitempty"`
 }
 

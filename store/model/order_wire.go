@@ -7,27 +7,29 @@ import (
 
 // OrderJSON is an order as the API, partners and logistics get it. Amounts have the currency's ISO decimals.
 type OrderJSON struct {
-	ID             string           `json:"id" example:"42"`
-	Number         string           `json:"number" example:"P-000042"`
-	Shop           string           `json:"shop" doc:"The shop's code."`
-	Warehouse      string           `json:"warehouse" doc:"The warehouse's code."`
-	Status         Status           `json:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
-	PlacedAt       time.Time        `json:"placed_at"`
-	Reference      string           `json:"reference,omitempty" doc:"The reference that an imported order had in its file."`
-	Replaces       string           `json:"replaces,omitempty" doc:"The id of the order that this one amends."`
-	ReplacedBy     string           `json:"replaced_by,omitempty"`
-	Currency       string           `json:"currency" example:"PEN"`
-	Net            string           `json:"net" example:"12.50"`
-	Tax            string           `json:"tax" example:"2.25"`
-	Total          string           `json:"total" example:"14.75"`
-	Lines          []LineJSON       `json:"lines" nullable:"false"`
-	Stages         []StageJSON      `json:"stages" nullable:"false"`
-	DispatchNumber *string          `json:"dispatch_number"`
-	Invoice        *InvoiceJSON     `json:"invoice"`
-	CreditNotes    []CreditNoteJSON `json:"credit_notes" nullable:"false"`
-	Shipment       *ShipmentJSON    `json:"shipment"`
-	Returned       string           `json:"returned" enum:"none,part,all" doc:"How much of it has come back."`
-	Returns        []ReturnJSON     `json:"returns" nullable:"false"`
+	ID             string            `json:"id" example:"42"`
+	Number         string            `json:"number" example:"P-000042"`
+	Shop           string            `json:"shop" doc:"The shop's code."`
+	Warehouse      string            `json:"warehouse" doc:"The warehouse's code."`
+	Status         Status            `json:"status" enum:"preparing,in_review,ready,shipped,delivered,cancelled"`
+	PlacedAt       time.Time         `json:"placed_at"`
+	Reference      string            `json:"reference,omitempty" doc:"The reference that an imported order had in its file."`
+	Replaces       string            `json:"replaces,omitempty" doc:"The id of the order that this one amends."`
+	ReplacedBy     string            `json:"replaced_by,omitempty"`
+	Currency       string            `json:"currency" example:"PEN"`
+	Net            string            `json:"net" example:"12.50"`
+	Tax            string            `json:"tax" example:"2.25"`
+	Total          string            `json:"total" example:"14.75"`
+	Lines          []LineJSON        `json:"lines" nullable:"false"`
+	Stages         []StageJSON       `json:"stages" nullable:"false"`
+	DispatchNumber *string           `json:"dispatch_number"`
+	Invoice        *InvoiceJSON      `json:"invoice"`
+	CreditNotes    []CreditNoteJSON  `json:"credit_notes" nullable:"false"`
+	Shipment       *ShipmentJSON     `json:"shipment"`
+	Returned       string            `json:"returned" enum:"none,part,all" doc:"How much of it has come back."`
+	Returns        []ReturnJSON      `json:"returns" nullable:"false"`
+	Prizes         []PrizeJSON       `json:"prizes" nullable:"false" doc:"Free goods, which are no part of the lines or the totals."`
+	MissedPrizes   []MissedPrizeJSON `json:"missed_prizes" nullable:"false"`
 }
 
 // LineJSON is a line of an OrderJSON.
@@ -82,6 +84,7 @@ func (o *Order) Wire() OrderJSON {
 		Lines: make([]LineJSON, len(o.Lines)), CreditNotes: []CreditNoteJSON{}, Shipment: o.wireShipment(), Returns: o.wireReturns(),
 		Returned: o.wireReturned(),
 	}
+	wire.Prizes, wire.MissedPrizes = o.wirePrizes()
 	for i, l := range o.Lines {
 		cases, loose := l.InCases()
 		wire.Lines[i] = LineJSON{l.SKU, l.Name, l.Units, cases, loose, l.UnitsPerCase, amount(l.Price), l.TaxRate.String(), l.Discount.String(), amount(l.Net())}

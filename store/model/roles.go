@@ -42,6 +42,8 @@ const (
 	WorkInbox         Permission = "inbox.work"
 	ReadChain         Permission = "chain.read"
 	InviteShopkeepers Permission = "shopkeepers.invite"
+	ManageCampaigns   Permission = "campaigns.manage"
+	SettlePrizes      Permission = "prizes.settle" // hand them over, or return them to stock
 	ManageSecurity    Permission = "security.manage"
 	ManageUsers       Permission = "users.manage"
 	ManageSettings    Permission = "settings.manage"
@@ -51,9 +53,9 @@ var permissionsByRole = map[Role][]Permission{
 	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
 	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
 	RoleViewer:     {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
-	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders},
+	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders, SettlePrizes},
 	RoleSupport:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers},
+	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers, ManageCampaigns, SettlePrizes},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"surtido/store/catalog"
 	"surtido/store/internal/db"
+	"surtido/store/internal/deals"
 	"surtido/store/model"
 )
 
@@ -25,6 +26,9 @@ type Cart struct {
 	Lines  []CartLine
 	Totals model.Totals
 
+	Chances     model.Chances // of a prize
+	Discounting bool          // some campaign gives the shop discounts
+
 	id int64
 }
 
@@ -42,7 +46,8 @@ func (o *Orders) Cart(ctx context.Context, actor model.Actor, key CartKey) (Cart
 	if err != nil {
 		return Cart{}, err
 	}
-	return cart, cart.read(ctx, o.db, actor)
+	err = o.db.Snapshot(ctx, func(tx *db.Tx) error { return cart.read(ctx, tx, actor) })
+	return cart, err
 }
 
 func (o *Orders) newCart(ctx context.Context, actor model.Actor, key CartKey) (Cart, error) {
@@ -60,9 +65,10 @@ func (o *Orders) newCart(ctx context.Context, actor model.Actor, key CartKey) (C
 	return Cart{Shop: shop, Amends: key.Amends}, err
 }
 
-func (c *Cart) read(ctx context.Context, q db.Querier, actor model.Actor) error {
+func (c *Cart) read(ctx context.Context, tx *db.Tx, actor model.Actor) error {
 	c.Lines = nil
-	err := db.Each(ctx, q, func(row pgx.CollectableRow) error {
+	inForce := deals.Read(tx)
+	err := db.Each(ctx, tx, func(row pgx.CollectableRow) error {
 		var l CartLine
 		err := row.Scan(&c.id, &c.Token, &l.ProductID, &l.SKU, &l.Name, &l.UnitsPerCase, &l.Cases, &l.Loose,
 			&l.Offered, &l.Price, &l.TaxRate, &l.Available)
@@ -78,6 +84,9 @@ func (c *Cart) read(ctx context.Context, q db.Querier, actor model.Actor) error 
 		LEFT JOIN LATERAL (SELECT price, tax_rate FROM offers WHERE (product_id, country) = (p.id, $5) LIMIT 1) f ON true
 		WHERE (c.user_id, c.shop_id, c.amends_id) = ($1, $2, $3) ORDER BY l.position`,
 		actor.ID, c.Shop.ID, c.Amends, c.Shop.WarehouseID, c.Shop.Country)
+	if err == nil {
+		err = c.readDeals(ctx, tx, inForce)
+	}
 	// A cart that a change of price or case has pushed past the limits shows no total, but can still be mended.
 	c.Totals, _ = model.Price(c.orderLines())
 	return err

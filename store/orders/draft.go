@@ -8,7 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"surtido/store/campaigns"
 	"surtido/store/internal/db"
+	"surtido/store/internal/deals"
 	"surtido/store/model"
 	"surtido/store/stock"
 )
@@ -27,6 +29,7 @@ type draft struct {
 	Request
 	actor     model.Actor
 	journalID int64
+	amends    int64
 
 	order *model.Order
 	err   error
@@ -53,11 +56,12 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 	}, `SELECT s.key, s.id, coalesce(s.vendor_id, 0), w.country, s.code, s.name, s.blocked, s.terms_days, w.id, w.code, w.time_zone
 		FROM shops s JOIN warehouses w ON w.id = s.warehouse_id WHERE s.key = ANY ($1)`,
 		db.Column(drafts, func(d *draft) string { return d.Shop }))
-	ids := newIDs(tx, len(drafts))
+	ids, inForce := newIDs(tx, len(drafts)), deals.Read(tx)
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}
 
+	askDeals(tx, inForce, drafts, buyers, productKeys)
 	countries := db.Column(shopKeys, func(key string) string { return buyers[key].Country })
 	if err := db.Each(ctx, tx, func(row pgx.CollectableRow) error {
 		var key offerKey
@@ -71,7 +75,7 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 		return err
 	}
 	for i, d := range drafts {
-		d.order, d.err = d.build((*ids)[i], buyers, offers)
+		d.order, d.err = d.build((*ids)[i], buyers, offers, inForce)
 	}
 	return nil
 }
@@ -86,7 +90,7 @@ func newIDs(tx *db.Tx, n int) *[]int64 {
 	return ids
 }
 
-func (d *draft) build(id int64, buyers map[string]model.Buyer, offers map[offerKey]model.Line) (*model.Order, error) {
+func (d *draft) build(id int64, buyers map[string]model.Buyer, offers map[offerKey]model.Line, inForce *deals.Deals) (*model.Order, error) {
 	buyer, found := buyers[d.Shop]
 	if !found || !d.actor.Serves(buyer.ShopAccess) {
 		return nil, model.Invalid("catalog.unknown_shop", "Code", model.Clip(d.Shop, model.MaxCodeLength))
@@ -94,6 +98,7 @@ func (d *draft) build(id int64, buyers map[string]model.Buyer, offers map[offerK
 	country, _ := model.CountryByCode(buyer.Country)
 	lines, err := quote(d.Lines, country.Currency, func(key string) (model.Line, bool) {
 		line, offered := offers[offerKey{buyer.Country, key}]
+		line.Discount = inForce.Discount(buyer, line.ProductID)
 		return line, offered
 	})
 	if err != nil {
@@ -110,17 +115,19 @@ func (d *draft) build(id int64, buyers map[string]model.Buyer, offers map[offerK
 		ID: id, Buyer: buyer, SellerID: buyer.VendorID, PlacedByID: d.actor.ID, PlacedByName: d.actor.Name,
 		PlacedAt: time.Now().Truncate(time.Microsecond), JournalID: d.journalID, SessionID: d.actor.SessionID,
 		Reference: d.Reference, Currency: country.Currency, Net: totals.Net, Tax: totals.Tax, Lines: lines,
+		Chances: inForce.Chances(buyer).Within(totals.Net),
 	}, nil
 }
 
-// lockStock locks, in one pass, the stock of every line of the orders.
-func lockStock(ctx context.Context, tx *db.Tx, orders ...*model.Order) (stock.Levels, error) {
+// lockStock locks the campaigns of the orders' prizes and then, in one pass, the stock of those and of every line.
+func lockStock(ctx context.Context, tx *db.Tx, orders ...*model.Order) (stock.Levels, *campaigns.Decider, error) {
+	prizes := campaigns.Lock(tx, orders...)
 	items := map[stock.Item]bool{}
 	for _, movement := range stock.ForOrders(stock.Reserved, orders...) {
 		items[movement.Item] = true
 	}
-	levels := stock.Lock(tx, slices.Collect(maps.Keys(items)))
-	return levels, tx.Flush(ctx)
+	levels := stock.Lock(tx, slices.AppendSeq(prizes.Items, maps.Keys(items)))
+	return levels, prizes, tx.Flush(ctx)
 }
 
 // reserve takes all of the order's lines from levels, or none and names each short line.

@@ -43,6 +43,7 @@ func applyAmendment(ctx context.Context, tx *db.Tx, write *gate.Write[amendment,
 	}
 	write.Prior = summarize(old)
 	d := &draft{Request: Request{Shop: model.CodeKey(old.ShopCode), Lines: write.In.Lines, Reference: old.Reference}, actor: write.Actor, journalID: write.ID}
+	d.amends = old.ID
 	if err := prepare(ctx, tx, []*draft{d}); err != nil {
 		return err
 	}
@@ -50,6 +51,7 @@ func applyAmendment(ctx context.Context, tx *db.Tx, write *gate.Write[amendment,
 		return d.err
 	}
 	d.order.ReplacesID = old.ID
+	d.order.Chances = chancesKeeping(d.order.Chances, d.order.Country, old).Within(d.order.Net)
 	if err := exchange(ctx, tx, old, d.order, write.Actor.ID, model.EventDetail{Key: "cancelled.amended"}); err != nil {
 		return err
 	}
@@ -60,12 +62,13 @@ func applyAmendment(ctx context.Context, tx *db.Tx, write *gate.Write[amendment,
 
 // exchange cancels a locked order and inserts another, which may use the stock that the first one frees.
 func exchange(ctx context.Context, tx *db.Tx, old, replacement *model.Order, actorID int64, why model.EventDetail) error {
-	levels, err := lockStock(ctx, tx, old, replacement)
+	levels, prizes, err := lockStock(ctx, tx, old, replacement)
 	if err != nil {
 		return err
 	}
 	// Whether they are reserved or deducted, its units become available again.
 	levels.Apply(stock.ForOrders(stock.Released, old)...)
+	prizes.Forgo(levels, old)
 	if err := reserve(levels, replacement); err != nil {
 		return err
 	}
@@ -73,5 +76,6 @@ func exchange(ctx context.Context, tx *db.Tx, old, replacement *model.Order, act
 		return err
 	}
 	insert(tx, replacement)
+	prizes.Award(tx, levels, replacement)
 	return nil
 }

@@ -76,7 +76,7 @@ func applyPlacements(ctx context.Context, tx *db.Tx, writes []*placement) error 
 			candidates = append(candidates, d.order)
 		}
 	}
-	levels, err := lockStock(ctx, tx, candidates...)
+	levels, prizes, err := lockStock(ctx, tx, candidates...)
 	if err != nil {
 		return err
 	}
@@ -90,6 +90,7 @@ func applyPlacements(ctx context.Context, tx *db.Tx, writes []*placement) error 
 		}
 	}
 	insert(tx, accepted...)
+	prizes.Award(tx, levels, accepted...)
 	for i, d := range drafts {
 		if writes[i].Err = d.err; d.err == nil {
 			writes[i].Out, writes[i].Subject = summarize(d.order), subject(d.order.ID)

@@ -48,7 +48,7 @@ func undoCancellation(ctx context.Context, tx *db.Tx, write gate.Undoing[any, wr
 	return Restore(ctx, tx, write.Out.OrderID)
 }
 
-// Restore is the inverse of a cancellation: a linked replacement at the frozen prices.
+// Restore is the inverse of a cancellation: a linked replacement at the frozen prices, with its prizes if they are still to be had.
 func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 	orders, err := orderlog.Lock(ctx, tx, orderlog.History, orderID)
 	if err != nil || orders[0].ReplacedByID != 0 {
@@ -58,7 +58,7 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 	if err != nil || restored == nil {
 		return err
 	}
-	levels, err := lockStock(ctx, tx, restored)
+	levels, prizes, err := lockStock(ctx, tx, restored)
 	if err != nil {
 		return err
 	}
@@ -66,6 +66,7 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 		return err
 	}
 	insert(tx, restored)
+	prizes.Award(tx, levels, restored)
 	return nil
 }
 
@@ -78,13 +79,15 @@ func copyOf(ctx context.Context, tx *db.Tx, originalID, replacesID int64) (*mode
 		return nil, err
 	}
 	ids := newIDs(tx, 1)
-	orders, err := orderlog.Read(ctx, tx, orderlog.Lines, originalID)
+	orders, err := orderlog.Read(ctx, tx, orderlog.Whole, originalID)
 	if err != nil {
 		return nil, err
 	}
 	order := orders[0]
 	order.ID, order.ReplacesID, order.PlacedAt = (*ids)[0], replacesID, time.Now()
 	order.PlacedByID, order.State, order.Escalated = 0, model.State{}, false
+	order.Chances = order.Chances.Keeping(order.Prizes, model.PrizeFreed)
+	order.Prizes, order.Documents, order.Events, order.ReplacedByID, order.PlacedByName = nil, nil, nil, 0, ""
 	return order, nil
 }
 

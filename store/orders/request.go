@@ -79,6 +79,9 @@ func quote(wanted []Wanted, currency string, offer func(key string) (model.Line,
 		case w.Shown != nil && w.Shown.Price != line.Price:
 			changed = append(changed, lineError(model.Conflict("order.line_price_changed", "Name", line.Name,
 				"Was", model.Money{Minor: w.Shown.Price, Currency: currency}, "Now", model.Money{Minor: line.Price, Currency: currency}), line.SKU))
+		case w.Shown != nil && w.Shown.Discount != line.Discount:
+			changed = append(changed, lineError(model.Conflict("order.line_discount_changed", "Name", line.Name,
+				"Was", w.Shown.Discount.String(), "Now", line.Discount.String()), line.SKU))
 		case w.Shown != nil && *w.Shown != line.Quote:
 			changed = append(changed, lineError(model.Conflict("order.line_terms_changed", "Name", line.Name,
 				"Rate", line.TaxRate.String(), "UnitsPerCase", line.UnitsPerCase), line.SKU))

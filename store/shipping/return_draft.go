@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"surtido/store/campaigns"
 	"surtido/store/chain"
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
@@ -114,9 +115,9 @@ func commit(ctx context.Context, tx *db.Tx, drafts []*draft, actor model.Actor, 
 		d.order.Returns = append(d.order.Returns, model.Return{Lines: d.lines})
 		amounts[d.order.ID] = d.order.Credit(len(d.order.Returns) - 1)
 	}
-	stock.Lock(tx, stock.Items(movements))
-	stock.Move(tx, movements)
 	orders := db.Column(drafts, func(d *draft) *model.Order { return d.order })
+	stock.Lock(tx, append(campaigns.Lock(tx, orders...).Items, stock.Items(movements)...))
+	stock.Move(tx, movements)
 	if err := chain.Credit(ctx, tx, orders, amounts); err != nil {
 		return nil, err
 	}
@@ -129,6 +130,7 @@ func commit(ctx context.Context, tx *db.Tx, drafts []*draft, actor model.Actor, 
 			event.Kind = model.EventReturned
 		}
 		log.Add(d.order, event)
+		campaigns.Free(tx, &log, d.order)
 		d.insert(tx, note.Number, note.IssuedAt, actor.ID, journalID)
 		return credited{d.order.ID, note.Number, d.order.Money(note.Total()).String()}
 	})

@@ -9,9 +9,9 @@ import (
 	"surtido/store/orders"
 )
 
-// TermsFormat is how the cart's form carries a line's price, tax rate and case size. They share a field
+// TermsFormat is how the cart's form carries a line's price, tax rate, case size and discount. They share a field
 // because net/url reads at most 10,000, and an order may have model.MaxLines lines.
-const TermsFormat = "%d/%d/%d"
+const TermsFormat = "%d/%d/%d/%d"
 
 // line is a product with the quantity of it in a shop's cart, which may be none.
 type line struct {
@@ -21,7 +21,9 @@ type line struct {
 
 func (l line) id() string { return "product-" + strconv.FormatInt(l.ProductID, 10) }
 
-func (l line) terms() string { return fmt.Sprintf(TermsFormat, l.Price, l.TaxRate, l.UnitsPerCase) }
+func (l line) terms() string {
+	return fmt.Sprintf(TermsFormat, l.Price, l.TaxRate, l.UnitsPerCase, l.Discount)
+}
 
 func (l line) money(minor int64) model.Money { return moneyOf(l.shop, minor) }
 
@@ -39,7 +41,7 @@ func linesOf(cart orders.Cart, offers []catalog.Offer) []line {
 	for i, offer := range offers {
 		cartLine, ok := inCart[offer.ID]
 		if !ok {
-			quote := model.Quote{Price: offer.Price, TaxRate: offer.TaxRate, UnitsPerCase: int64(offer.UnitsPerCase)}
+			quote := model.Quote{Price: offer.Price, TaxRate: offer.TaxRate, UnitsPerCase: int64(offer.UnitsPerCase), Discount: offer.Discount}
 			cartLine = orders.CartLine{
 				Line:    model.Line{ProductID: offer.ID, SKU: offer.SKU, Name: offer.Name, Quote: quote},
 				Offered: true, Available: offer.Available,

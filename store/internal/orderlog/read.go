@@ -113,6 +113,9 @@ func Read(ctx context.Context, tx *db.Tx, parts Parts, ids ...int64) ([]*model.O
 			o.PlacedByName = o.Events[0].ActorName
 		}
 	}
+	if err := readPrizes(ctx, tx, orders); err != nil {
+		return nil, err
+	}
 	return orders, readReturns(ctx, tx, orders)
 }
 
