@@ -103,11 +103,12 @@ CREATE TABLE inbox_batches (
     user_id    bigint NOT NULL,
     session_id bigint NOT NULL,
     command    jsonb NOT NULL,
+    started_at timestamptz NOT NULL DEFAULT now(),
     stopped    boolean NOT NULL DEFAULT false
 );
 
 CREATE TABLE inbox_batch_items (
-    batch_id bigint NOT NULL REFERENCES inbox_batches,
+    batch_id bigint NOT NULL REFERENCES inbox_batches ON DELETE CASCADE,
     order_id bigint NOT NULL,
     version  bigint NOT NULL,
     tried    boolean NOT NULL DEFAULT false,

@@ -61,6 +61,7 @@ func Open(url, installation string) (*Bus, error) {
 	b.tasks = asynq.NewClientFromRedisClient(b.client)
 	b.closing, b.close = context.WithCancel(context.Background())
 	b.running.Go(b.probe)
+	b.running.Go(b.forgetCrashedServers)
 	b.running.Go(func() { b.serve(b.send, b.flush) })
 	return b, nil
 }

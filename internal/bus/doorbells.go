@@ -24,14 +24,14 @@ func (b *Bus) Ring(work model.Work) {
 	if bell == nil && b.closing.Err() == nil {
 		bell = make(chan struct{}, 1)
 		b.bells[work] = bell
-		b.running.Go(func() { b.serve(bell, func() { b.enqueue(work) }) })
+		b.running.Go(func() { b.serve(bell, b.unlessUnheard(work, func() { b.enqueue(work) })) })
 	}
 	signal(bell)
 }
 
 // RingAgain rings unless a task is still waiting, so that tasks can't pile up for a worker that takes none.
 func (b *Bus) RingAgain(ctx context.Context, work model.Work) {
-	if !b.Healthy() || b.client.LLen(ctx, "asynq:{"+b.Queue(work)+"}:pending").Val() == 0 {
+	if !b.Healthy() || b.waiting(ctx, work) == 0 {
 		b.Ring(work)
 	}
 }

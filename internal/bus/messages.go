@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	streamLength = 100_000
+	// StreamLength is about how many events the stream keeps.
+	StreamLength = 100_000
 	// The session's row refuses it for ever; the list only makes the first cut quick.
 	revocationLife = 15 * time.Minute
 	revocationWait = 50 * time.Millisecond
@@ -101,7 +102,7 @@ func (b *Bus) write(lot outgoing) error {
 			})
 		}
 		if len(lot.events) > 0 {
-			pipe.XTrimMaxLenApprox(ctx, b.prefix+"events", streamLength, 0)
+			pipe.XTrimMaxLenApprox(ctx, b.prefix+"events", StreamLength, 0)
 		}
 		return nil
 	})

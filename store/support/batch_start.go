@@ -47,9 +47,18 @@ func (s *Support) StartBatch(ctx context.Context, actor model.Actor, selection S
 			SELECT id FROM batch`, actor.ID, actor.SessionID, command,
 			db.Column(targets, func(t Target) int64 { return t.OrderID }), db.Column(targets, func(t Target) int64 { return t.Version }))
 		outbox.Add(tx, BatchWork, id)
+		forgetOldBatches(tx)
 		return err
 	})
 	return id, err
+}
+
+// forgetOldBatches clears away a few to-do lists of over a month ago. What they did is in each item's history.
+func forgetOldBatches(tx *db.Tx) {
+	tx.Queue(`
+		DELETE FROM inbox_batches WHERE started_at < now() - interval '30 days' AND id = ANY (ARRAY(
+			SELECT id FROM inbox_batches b WHERE (SELECT true FROM outbox WHERE work = $1 AND subject_id = b.id) IS NULL
+			ORDER BY id LIMIT 3 FOR UPDATE SKIP LOCKED))`, BatchWork)
 }
 
 func (s *Support) targetsOf(ctx context.Context, actor model.Actor, selection Selection) (targets []Target, err error) {

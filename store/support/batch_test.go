@@ -79,3 +79,16 @@ func TestABatchIsItsOwnersAndEndsWithTheirSession(t *testing.T) {
 	_, err = d.Support.StartBatch(t.Context(), d.admin, support.Selection{Targets: make([]support.Target, support.MaxBatch+1)}, support.Command{Action: support.Retry})
 	d.refuses(err, "inbox.batch.too_large")
 }
+
+func TestOldBatchesAreForgottenOnceTheyAreOver(t *testing.T) {
+	d := openDesk(t)
+	all := support.Selection{Through: d.stall(1, "T1", model.StageStock)[0]}
+	d.start(all, support.Claim)
+	recent := d.start(all, support.Claim)
+	d.Run(d.Support.RunBatches)
+	waiting := d.start(all, support.Claim)
+	d.Exec(`UPDATE inbox_batches SET started_at = now() - interval '31 days' WHERE id <> $1`, recent)
+	d.start(all, support.Claim)
+	want(t, "the oldest batch", d.Number(`SELECT min(id) FROM inbox_batches`), recent)
+	want(t, "items of the batch that still waits", d.batch(waiting).Total, 1)
+}
