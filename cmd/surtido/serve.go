@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"surtido/internal/metrics"
 	"surtido/internal/tryit"
 	"surtido/store"
 	"surtido/web"
@@ -46,6 +47,13 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) erro
 	}
 	if workerOptions.Roles = c.Roles; len(c.Roles) == 0 {
 		workerOptions.Roles = allRoles
+	}
+	if s.MetricsAddr != "" {
+		stop, err := metrics.Serve(s.MetricsAddr)
+		if err != nil {
+			return fmt.Errorf("SURTIDO_METRICS_ADDR: %w", err)
+		}
+		defer stop()
 	}
 	err := s.withInstallation(ctx, needs{purpose: how.purpose, bus: true}, func(i installation) error {
 		if err := how.prepare(ctx, i); err != nil {

@@ -102,6 +102,7 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		{"serve --stock-url 127.0.0.1:1 --webhook-secret whsec_c2VjcmV0", exitFailed, "SURTIDO_STOCK_URL"},
 		{"serve --trusted-proxies nginx", exitFailed, "SURTIDO_TRUSTED_PROXIES"},
 		{"serve --addr 8080", exitFailed, "SURTIDO_ADDR"},
+		{"serve --metrics-addr 9100", exitFailed, "SURTIDO_METRICS_ADDR"},
 		{"demo --addr :0", exitFailed, "loopback"},
 		{"demo --addr 0.0.0.0:0", exitFailed, "loopback"},
 		{"import cheeses cheeses.csv", exitNothingDone, "warehouses"},

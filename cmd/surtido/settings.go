@@ -17,6 +17,7 @@ type settings struct {
 	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis. Default: a private one."`
 
 	Addr           string   `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
+	MetricsAddr    string   `env:"SURTIDO_METRICS_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where any role serves /metrics, which asks for no password. Default: nowhere."`
 	Heartbeat      string   `env:"SURTIDO_HEARTBEAT" group:"Serving" placeholder:"1s" help:"How often workers show that they are alive. After three missed beats their process is given up. Default: 1s."`
 	StageDeadline  string   `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
 	TrustedProxies []string `env:"SURTIDO_TRUSTED_PROXIES" group:"Serving" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For names the client."`

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -63,13 +62,7 @@ func chaos(ctx context.Context, t *trial) error {
 func (r *rig) inflict(ctx context.Context, fault string, length time.Duration) error {
 	switch fault {
 	case emptyRedis:
-		options, err := redis.ParseURL(r.servers.RedisURL)
-		if err != nil {
-			return err
-		}
-		client := redis.NewClient(options)
-		defer client.Close()
-		return client.FlushAll(ctx).Err()
+		return r.redis.FlushAll(ctx).Err()
 	case killPostgres, killRedis:
 		server := r.servers.Redis
 		if fault == killPostgres {

@@ -147,19 +147,28 @@ func (l *load) recentSession() session {
 func (l *load) anyProduct() string { return loadProduct(l.chance.IntN(productCount)) }
 
 func (l *load) order(ctx context.Context) error {
+	_, err := l.placeFrom(ctx, l.recentSession(), visitor.NewKey(), l.anyLines())
+	return err
+}
+
+func (l *load) anyLines() []visitor.Line {
 	lines := make([]visitor.Line, 3)
 	for i := range lines {
 		lines[i] = visitor.Line{SKU: l.anyProduct(), Units: 1 + l.chance.IntN(5)}
 	}
-	s, sent := l.recentSession(), time.Now()
-	order, err := s.Place(ctx, visitor.NewKey(), loadVendor(s.vendor), lines...)
+	return lines
+}
+
+func (l *load) placeFrom(ctx context.Context, s session, key string, lines []visitor.Line) (id string, err error) {
+	sent := time.Now()
+	order, err := s.Place(ctx, key, loadVendor(s.vendor), lines...)
 	if err != nil {
-		return err
+		return "", err
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.orders = append(l.orders, placedOrder{order.ID, sent})
-	return nil
+	return order.ID, nil
 }
 
 func (l *load) query(ctx context.Context) (err error) {

@@ -24,10 +24,10 @@ type tracker struct {
 	endsAt  time.Time
 }
 
-func newTracker(options Options, waves []wave) *tracker {
+func newTracker(options Options, acts []act) *tracker {
 	t := &tracker{options: options}
-	for _, w := range waves {
-		t.left += t.length(w)
+	for _, a := range acts {
+		t.left += t.length(a)
 	}
 	setUp := 5 * time.Second
 	if options.Full {
@@ -38,8 +38,19 @@ func newTracker(options Options, waves []wave) *tracker {
 	return t
 }
 
-func (t *tracker) length(w wave) time.Duration {
+func (t *tracker) length(a act) time.Duration {
 	longest := 0
+	for _, waves := range a {
+		seconds := 0
+		for _, w := range waves {
+			seconds += t.seconds(w)
+		}
+		longest = max(longest, seconds)
+	}
+	return time.Duration(longest) * time.Second
+}
+
+func (t *tracker) seconds(w wave) (longest int) {
 	for _, lane := range w {
 		seconds := 0
 		for _, d := range lane {
@@ -47,7 +58,7 @@ func (t *tracker) length(w wave) time.Duration {
 		}
 		longest = max(longest, seconds)
 	}
-	return time.Duration(longest) * time.Second
+	return longest
 }
 
 func (t *tracker) begin(name string) {
@@ -64,10 +75,16 @@ func (t *tracker) end(name string) {
 	t.tell(nil)
 }
 
-func (t *tracker) conclude(w wave, results []*Result) {
-	t.left -= t.length(w)
-	t.endsAt = time.Now().Add(t.left)
+func (t *tracker) conclude(results []*Result) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	t.tell(results)
+}
+
+func (t *tracker) endAct(a act) {
+	t.left -= t.length(a)
+	t.endsAt = time.Now().Add(t.left)
+	t.tell(nil)
 }
 
 func (t *tracker) tell(concluded []*Result) {

@@ -12,18 +12,31 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
 
 	"surtido/internal/private"
 	"surtido/internal/standin"
 	"surtido/internal/visitor"
 )
 
-// rig is the throwaway installation, with its outside systems and its background load.
+// layout is a kind of installation.
+type layout int
+
+const (
+	// single has one process for each role.
+	single layout = iota
+	// metered is single, with every process serving its metrics.
+	metered
+)
+
+// rig is a throwaway installation, with its outside systems and its background load.
 type rig struct {
 	options Options
+	layout  layout
 	folder  string
 	servers *private.Servers
 	db      *pgxpool.Pool
+	redis   *redis.Client
 	outside *standin.Server
 	load    *load
 
@@ -43,8 +56,8 @@ type rig struct {
 	undo []func() error
 }
 
-func startRig(ctx context.Context, options Options) (_ *rig, err error) {
-	r := &rig{options: options, address: "127.0.0.1:0", processes: map[string]*process{}}
+func startRig(ctx context.Context, options Options, layout layout) (_ *rig, err error) {
+	r := &rig{options: options, layout: layout, address: "127.0.0.1:0", processes: map[string]*process{}}
 	r.chance = rand.New(&lockedSource{source: rand.NewPCG(options.Seed, 0)})
 	defer func() {
 		if err != nil {
@@ -64,6 +77,12 @@ func startRig(ctx context.Context, options Options) (_ *rig, err error) {
 		return nil, err
 	}
 	r.undo = append(r.undo, func() error { r.db.Close(); return nil })
+	redisOptions, err := redis.ParseURL(r.servers.RedisURL)
+	if err != nil {
+		return nil, err
+	}
+	r.redis = redis.NewClient(redisOptions)
+	r.undo = append(r.undo, r.redis.Close)
 	if r.outside, err = standin.Start(standin.Options{Takes: r.partnerTime}); err != nil {
 		return nil, err
 	}

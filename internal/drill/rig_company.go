@@ -35,7 +35,12 @@ func (r *rig) takeProduct() string { return spareProduct(int(r.productsTaken.Add
 func (r *rig) takeStaff() string   { return spareStaff(int(r.staffTaken.Add(1))) }
 
 // population is how many vendors the background load comes from. Each costs a password hash to enrol.
-func (r *rig) population() int { return pick(r.options, 60, 2000) }
+func (r *rig) population() int {
+	if r.layout != single {
+		return pick(r.options, 20, 200)
+	}
+	return pick(r.options, 60, 2000)
+}
 
 // importCompany loads the company as an operator would, and issues each vendor's code.
 func (r *rig) importCompany(ctx context.Context) error {

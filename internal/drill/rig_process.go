@@ -24,6 +24,8 @@ type process struct {
 	*os.Process
 	flags  []string
 	exited chan struct{}
+	// metrics is the URL of its metrics, if it serves them.
+	metrics string
 }
 
 func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -34,6 +36,9 @@ func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
 		"SURTIDO_DATABASE_URL="+r.servers.DatabaseURL, "SURTIDO_REDIS_URL="+r.servers.RedisURL, "SURTIDO_WEBHOOK_SECRET="+r.outside.Secret)
 	for _, system := range []string{"INVOICING", "STOCK", "DISPATCH", "LOGISTICS", "ALERT"} {
 		command.Env = append(command.Env, "SURTIDO_"+system+"_URL="+r.outside.URL)
+	}
+	if r.layout == metered {
+		command.Env = append(command.Env, "SURTIDO_METRICS_ADDR=127.0.0.1:0")
 	}
 	// Ctrl-C is for the drill, which then ends its processes itself.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -78,7 +83,11 @@ func (r *rig) startRole(ctx context.Context, role string, flags ...string) error
 	go func() {
 		defer close(started.exited)
 		for lines := bufio.NewScanner(log); lines.Scan(); {
-			if lastLine = lines.Text(); strings.Contains(lastLine, "msg=ready") {
+			lastLine = lines.Text()
+			if _, url, serves := strings.Cut(lastLine, " metrics="); serves {
+				started.metrics = url
+			}
+			if strings.Contains(lastLine, "msg=ready") {
 				ready <- lastLine
 				break
 			}
