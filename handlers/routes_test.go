@@ -38,6 +38,8 @@ var holders = map[model.Permission]string{
 	model.InviteShopkeepers: "vendor manager",
 	model.ManageCampaigns:   "manager",
 	model.SettlePrizes:      "warehouse manager",
+	model.ReadCredit:        "vendor shopkeeper manager",
+	model.TakePayments:      "vendor manager",
 	model.ManageSecurity:    "security",
 	model.ManageUsers:       "",
 	model.ManageSettings:    "",

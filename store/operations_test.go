@@ -30,6 +30,7 @@ func trials(t *testing.T) map[string]trial {
 		orderTrials,
 		stockTrials,
 		warehouseTrials,
+		creditTrials,
 		catalogTrials,
 		inboxTrials,
 		catalogScreenTrials,

@@ -11,6 +11,7 @@ import (
 	"surtido/store/campaigns"
 	"surtido/store/catalog"
 	"surtido/store/chain"
+	"surtido/store/credit"
 	"surtido/store/documents"
 	"surtido/store/imports"
 	"surtido/store/integrity"
@@ -49,6 +50,7 @@ type Store struct {
 	Campaigns    *campaigns.Campaigns
 	Shipping     *shipping.Shipping
 	Documents    *documents.Documents
+	Credit       *credit.Credit
 	Imports      *imports.Imports
 	Chain        *chain.Chain
 	Monitor      *monitor.Monitor
@@ -94,6 +96,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Campaigns = campaigns.New(s.main)
 	s.Shipping = shipping.New(s.main)
 	s.Documents = documents.New(s.main)
+	s.Credit = credit.New(s.main)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock, s.Shipping)
 	s.Security = security.New(s.security, s.reaction, Operations())
 	s.Chain = chain.New(s.chain, s.Installation.ID, s.Monitor.NoteRun)
@@ -110,6 +113,7 @@ func Operations() []gate.Declaration {
 		orders.Operations(),
 		campaigns.Operations(),
 		shipping.Operations(),
+		credit.Operations(),
 		security.Operations(),
 	)
 }

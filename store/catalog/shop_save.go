@@ -146,7 +146,7 @@ func checkShop(ctx context.Context, s *scope, before *shopRecord, after shopReco
 	}
 	// What it owes is in the old currency.
 	return s.refuseIf(ctx, model.Conflict("catalog.shop_keeps_country", "Code", after.Code, "Country", was),
-		`SELECT FROM orders WHERE shop_id = (SELECT id FROM shops WHERE key = $1)`, after.Key)
+		`SELECT FROM shops s WHERE key = $1 AND `+hasAccount, after.Key)
 }
 
 func (r shopRecord) checkFields(country string) error {
@@ -173,3 +173,6 @@ func orZero[T any](value *T) (zero T) {
 	}
 	return *value
 }
+
+// hasAccount is true for a shop s that has amounts to its name.
+const hasAccount = `(EXISTS (SELECT FROM orders WHERE shop_id = s.id) OR EXISTS (SELECT FROM credit_entries WHERE shop_id = s.id))`

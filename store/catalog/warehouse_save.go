@@ -68,7 +68,7 @@ func checkWarehouse(ctx context.Context, s *scope, before *warehouseRecord, afte
 	return s.refuseIf(ctx, model.Conflict("catalog.warehouse_keeps_country", "Code", after.Code, "Country", before.Country), `
 		SELECT FROM warehouses w WHERE key = $1 AND (
 			EXISTS (SELECT FROM orders WHERE warehouse_id = w.id) OR
-			EXISTS (SELECT FROM shops s WHERE warehouse_id = w.id AND (credit_limit > 0 OR EXISTS (SELECT FROM orders WHERE shop_id = s.id))))`,
+			EXISTS (SELECT FROM shops s WHERE warehouse_id = w.id AND (credit_limit > 0 OR `+hasAccount+`)))`,
 		after.Key)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
 	"surtido/store/model"
@@ -18,7 +19,7 @@ func issuing(kind model.DocumentKind) func(context.Context, *db.Tx, []*model.Ord
 	}
 }
 
-// Credit gives each locked order a credit note for part of it, as the last of its Documents. Their stock is locked first.
+// Credit gives each locked order a credit note for part of it, as the last of its Documents. Their shops and stock are locked first.
 func Credit(ctx context.Context, tx *db.Tx, orders []*model.Order, amounts map[int64]model.Totals) error {
 	return issue(ctx, tx, model.CreditNote, orders, func(o *model.Order, d *model.Document) { d.Net, d.Tax = amounts[o.ID].Net, amounts[o.ID].Tax })
 }
@@ -72,5 +73,5 @@ func issue(ctx context.Context, tx *db.Tx, kind model.DocumentKind, orders []*mo
 		db.Column(documents, func(d model.Document) string { return d.Reference }),
 		db.Column(orders, func(o *model.Order) string { return o.Country }),
 		db.Column(orders, func(o *model.Order) int64 { return o.ShopID }))
-	return nil
+	return credit.Issued(ctx, tx, orders)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"surtido/store/campaigns"
+	"surtido/store/credit"
 	"surtido/store/inbox"
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
@@ -15,7 +16,7 @@ import (
 
 // Undo cancels an order: it undoes the finished stages in reverse, frees the reservation, and tells
 // every outside system that was asked about it, whether or not it answered.
-// The caller has locked the order, read it whole, and locked the campaigns of its prizes and its stock.
+// The caller has locked the order, read it whole, and locked its shop, the campaigns of its prizes and its stock.
 func Undo(ctx context.Context, tx *db.Tx, order *model.Order, actorID int64, why model.EventDetail) error {
 	closeItems(tx, inbox.Cancelled, actorID, []*model.Order{order})
 	if order.Count(model.EventAsked, model.StageHandover) > 0 {
@@ -46,6 +47,7 @@ func Undo(ctx context.Context, tx *db.Tx, order *model.Order, actorID int64, why
 
 // Cancel is Undo for a transaction that moves no other stock.
 func Cancel(ctx context.Context, tx *db.Tx, order *model.Order, actorID int64, why model.EventDetail) error {
+	credit.LockFor(tx, order)
 	stock.Lock(tx, append(campaigns.Lock(tx, order).Items, stock.Items(stock.ForOrders(stock.Released, order))...))
 	return Undo(ctx, tx, order, actorID, why)
 }

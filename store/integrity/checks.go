@@ -91,7 +91,7 @@ var writePathChecks = []check{
 		LEFT JOIN verdicts v ON v.journal_id = o.journal_id WHERE o.session_id IS NOT NULL AND (v.proper AND v.at <= e.at) IS NOT true`),
 	query("history is protected from change", `
 		SELECT history FROM unnest(ARRAY['journal', 'verdicts', 'role_history', 'stock_movements', 'orders', 'order_lines', 'order_events',
-			'documents', 'company_details', 'shop_details',
+			'documents', 'company_details', 'shop_details', 'credit_entries', 'credit_allocations',
 			'inbox_events', 'stock_entries', 'stock_entry_lines', 'returns', 'return_lines', 'prizes']) history
 		WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = history::regclass AND tgname = 'append_only' AND tgenabled <> 'D')`),
 }

@@ -56,8 +56,12 @@ func (i *Integrity) Rebuild(ctx context.Context) ([]Rebuilt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("rebuilding prizes: %w", err)
 	}
+	debts, err := i.rebuildDebts(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("rebuilding debts: %w", err)
+	}
 	inbox, err := i.rebuildInbox(ctx)
-	return append(results, prizes, inbox), err
+	return append(results, prizes, debts, inbox), err
 }
 
 // staleStates replays the events of the orders o that meet a condition, and reports each

@@ -51,6 +51,7 @@ func checks() []check {
 		partyChecks,
 		warehouseChecks,
 		campaignChecks,
+		creditChecks,
 		inboxChecks,
 		writePathChecks,
 		securityChecks,

@@ -41,6 +41,7 @@ type Buyer struct {
 	ShopCode      string
 	ShopName      string
 	ShopBlocked   bool
+	ShopLimited   bool // it has a credit limit; known only while an order is being placed
 	TermsDays     int
 	WarehouseID   int64
 	WarehouseCode string

@@ -38,6 +38,8 @@ const (
 	ShipOrders        Permission = "orders.ship"
 	ReadOrders        Permission = "orders.read"
 	WriteOrders       Permission = "orders.write"
+	ReadCredit        Permission = "credit.read"
+	TakePayments      Permission = "payments.take"
 	UseFiles          Permission = "files.use" // export whole lists, and upload what other permissions allow
 	WorkInbox         Permission = "inbox.work"
 	ReadChain         Permission = "chain.read"
@@ -50,12 +52,12 @@ const (
 )
 
 var permissionsByRole = map[Role][]Permission{
-	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers},
-	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders},
+	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers, ReadCredit, TakePayments},
+	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadCredit},
 	RoleViewer:     {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
 	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders, SettlePrizes},
 	RoleSupport:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers, ManageCampaigns, SettlePrizes},
+	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers, ManageCampaigns, SettlePrizes, ReadCredit, TakePayments},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

@@ -49,11 +49,11 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 	tx.Each(func(row pgx.CollectableRow) error {
 		var key string
 		var b model.Buyer
-		err := row.Scan(&key, &b.ShopID, &b.VendorID, &b.Country, &b.ShopCode, &b.ShopName, &b.ShopBlocked, &b.TermsDays,
+		err := row.Scan(&key, &b.ShopID, &b.VendorID, &b.Country, &b.ShopCode, &b.ShopName, &b.ShopBlocked, &b.ShopLimited, &b.TermsDays,
 			&b.WarehouseID, &b.WarehouseCode, &b.TimeZone)
 		buyers[key] = b
 		return err
-	}, `SELECT s.key, s.id, coalesce(s.vendor_id, 0), w.country, s.code, s.name, s.blocked, s.terms_days, w.id, w.code, w.time_zone
+	}, `SELECT s.key, s.id, coalesce(s.vendor_id, 0), w.country, s.code, s.name, s.blocked, s.credit_limit IS NOT NULL, s.terms_days, w.id, w.code, w.time_zone
 		FROM shops s JOIN warehouses w ON w.id = s.warehouse_id WHERE s.key = ANY ($1)`,
 		db.Column(drafts, func(d *draft) string { return d.Shop }))
 	ids, inForce := newIDs(tx, len(drafts)), deals.Read(tx)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"surtido/store/chain"
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/model"
@@ -60,10 +61,14 @@ func applyAmendment(ctx context.Context, tx *db.Tx, write *gate.Write[amendment,
 	return nil
 }
 
-// exchange cancels a locked order and inserts another, which may use the stock that the first one frees.
+// exchange cancels a locked order and inserts another, which may use the stock and the credit that the first one frees.
 func exchange(ctx context.Context, tx *db.Tx, old, replacement *model.Order, actorID int64, why model.EventDetail) error {
+	limits := credit.LockLimits(tx, old.ShopID)
 	levels, prizes, err := lockStock(ctx, tx, old, replacement)
 	if err != nil {
+		return err
+	}
+	if err := limits.Check(replacement, old.Total()); err != nil {
 		return err
 	}
 	// Whether they are reserved or deducted, its units become available again.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/model"
@@ -76,15 +77,20 @@ func applyPlacements(ctx context.Context, tx *db.Tx, writes []*placement) error 
 			candidates = append(candidates, d.order)
 		}
 	}
+	limits := credit.LockLimited(tx, candidates)
 	levels, prizes, err := lockStock(ctx, tx, candidates...)
 	if err != nil {
 		return err
 	}
 	for _, d := range drafts {
 		if d.err == nil {
+			d.err = limits.Check(d.order, 0)
+		}
+		if d.err == nil {
 			d.err = reserve(levels, d.order)
 		}
 		if d.err == nil {
+			limits.Take(d.order)
 			accepted = append(accepted, d.order)
 			d.cart.empty(tx, d.order)
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"surtido/store/chain"
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/internal/orderlog"
@@ -58,8 +59,12 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 	if err != nil || restored == nil {
 		return err
 	}
+	limits := credit.LockLimits(tx, restored.ShopID)
 	levels, prizes, err := lockStock(ctx, tx, restored)
 	if err != nil {
+		return err
+	}
+	if err := limits.Check(restored, 0); err != nil {
 		return err
 	}
 	if err := reserve(levels, restored); err != nil {

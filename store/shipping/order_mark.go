@@ -112,7 +112,9 @@ func (s Step) apply(ctx context.Context, tx *db.Tx, write *gate.Write[[]Target, 
 	if write.Unchanged = len(orders) == 0; write.Unchanged {
 		return nil
 	}
-	s.take(tx, orders, write.Actor.ID, write.ID, model.EventDetail{})
+	if err := s.take(ctx, tx, orders, write.Actor.ID, write.ID, model.EventDetail{}); err != nil {
+		return err
+	}
 	write.Subject = subject(orderlog.IDs(orders))
 	write.Out.Changed = db.Column(orders, func(o *model.Order) Target { return Target{o.ID, o.Shipment().Version} })
 	return nil
@@ -149,8 +151,7 @@ func (s Step) undo(ctx context.Context, tx *db.Tx, write gate.Undoing[any, marki
 			orders = append(orders, order)
 		}
 	}
-	opposite.take(tx, orders, 0, write.ReversalID, model.EventDetail{Key: "cancelled.reversed"})
-	return nil
+	return opposite.take(ctx, tx, orders, 0, write.ReversalID, model.EventDetail{Key: "cancelled.reversed"})
 }
 
 // changedByAnother reports whether a later version of the shipment is the work of another person than that one was.

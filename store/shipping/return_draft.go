@@ -7,6 +7,7 @@ import (
 
 	"surtido/store/campaigns"
 	"surtido/store/chain"
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
 	"surtido/store/model"
@@ -116,6 +117,7 @@ func commit(ctx context.Context, tx *db.Tx, drafts []*draft, actor model.Actor, 
 		amounts[d.order.ID] = d.order.Credit(len(d.order.Returns) - 1)
 	}
 	orders := db.Column(drafts, func(d *draft) *model.Order { return d.order })
+	credit.LockFor(tx, orders...)
 	stock.Lock(tx, append(campaigns.Lock(tx, orders...).Items, stock.Items(movements)...))
 	stock.Move(tx, movements)
 	if err := chain.Credit(ctx, tx, orders, amounts); err != nil {

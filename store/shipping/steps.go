@@ -1,7 +1,10 @@
 package shipping
 
 import (
+	"context"
+
 	"surtido/store/chain"
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
 	"surtido/store/model"
@@ -66,7 +69,7 @@ func (s Step) taken(order *model.Order) bool {
 }
 
 // take queues the step for locked orders that allow it.
-func (s Step) take(tx *db.Tx, orders []*model.Order, actorID, journalID int64, why model.EventDetail) {
+func (s Step) take(ctx context.Context, tx *db.Tx, orders []*model.Order, actorID, journalID int64, why model.EventDetail) error {
 	switch s {
 	case Resend:
 		chain.Resume(tx, actorID, orders...)
@@ -74,6 +77,14 @@ func (s Step) take(tx *db.Tx, orders []*model.Order, actorID, journalID int64, w
 		chain.AcceptByHand(tx, actorID, "", orders...)
 	default:
 		moves[s].take(tx, orders, actorID, journalID, why)
+	}
+	switch by := (credit.Author{ActorID: actorID, JournalID: journalID}); s {
+	case Deliver:
+		return credit.Delivered(ctx, tx, by, orders)
+	case UndoDelivery:
+		return credit.DeliveryUndone(ctx, tx, by, orders)
+	default:
+		return nil
 	}
 }
 
