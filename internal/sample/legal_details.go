@@ -1,6 +1,10 @@
 package sample
 
-import "surtido/store/catalog"
+import (
+	"fmt"
+
+	"surtido/store/catalog"
+)
 
 // The company is invented. Its tax ids only have the right shape and check digit.
 var legalDetails = []catalog.CompanyChange{
@@ -16,4 +20,17 @@ func registered(country, name, taxID, address, phone string) catalog.CompanyChan
 		Country: country, LegalName: name, TaxID: taxID, Address: address, Phone: phone,
 		Footer: "Gracias por su compra. Revise la mercancía al recibirla y cite el número de este documento al pagar.",
 	}}
+}
+
+// Shops have personal ids, less the last character.
+var personalIDs = map[string]string{"CO": "52.555.%02d", "MX": "XEXA800101%02d", "PE": "45555%02d", "EC": "1755501%02d", "CL": "15.555.0%02d-"}
+
+// taxID ends an id with the first character that passes for its check digit.
+func (m market) taxID(number int) (id string) {
+	for _, last := range "0123456789K" {
+		if id = fmt.Sprintf(personalIDs[m.country], number%100) + string(last); catalog.TaxIDDoubt(m.country, id) == nil {
+			break
+		}
+	}
+	return id
 }

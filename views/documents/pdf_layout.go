@@ -13,7 +13,7 @@ import (
 const (
 	margin     = 15.0
 	footRoom   = 7.0 // for the page's number
-	gutter     = 3.5
+	gutter     = 4.5
 	leading    = 0.47 // a line's height for each point of its size
 	fontFamily = "go"
 )

@@ -119,7 +119,7 @@ func TestLongOrdersPaginate(t *testing.T) {
 		lines = append(lines, line(name, int64(1+i%40), 1250+int64(i), model.Rate(i%3*900), model.Rate(i%4/3*500)))
 		lines[i].SKU = fmt.Sprintf("P%04d", i)
 	}
-	for _, count := range []int{14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 600} {
+	for _, count := range []int{20, 22, 23, 24, 25, 26, 28, 31, 32, 33, 34, 600} {
 		pages := printed(t, messages.Spanish, invoice(t, "PE", lines[:count]...))
 		next := 0
 		for n, page := range pages {
