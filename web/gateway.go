@@ -7,11 +7,11 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/store"
 	"surtido/store/accounts"
 	"surtido/store/model"
@@ -103,7 +103,7 @@ func (g *Gateway) guard(route Route) http.Handler {
 		}
 		r = r.WithContext(ctx)
 		answer := &answerWriter{ResponseWriter: w}
-		err := recovering(func() error {
+		err := flow.Recovering(func() error {
 			if route.kind != KindSocket && route.kind != KindPlain {
 				defer g.inFlight.Add(-1)
 				if g.inFlight.Add(1) > maxInFlight {
@@ -160,16 +160,6 @@ func limitBody(w http.ResponseWriter, r *http.Request, route Route) error {
 		return Unreadable(r.ParseForm())
 	}
 	return nil
-}
-
-// recovering turns a panic into an error, which users don't see.
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }
 
 // The patterns that catch what no route does.

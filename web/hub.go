@@ -11,6 +11,7 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/time/rate"
 
+	"surtido/internal/flow"
 	"surtido/store/accounts"
 	"surtido/store/model"
 )
@@ -122,10 +123,10 @@ func (h *hub) publish(topics []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if topics == nil {
-		signal(h.missed)
+		flow.Signal(h.missed)
 		for s := range h.sockets {
 			if s.actor.Role.IsStaff() {
-				signal(s.changed)
+				flow.Signal(s.changed)
 			}
 		}
 	}
@@ -134,16 +135,8 @@ func (h *hub) publish(topics []string) {
 			s.end(closing(websocket.ClosePolicyViolation))
 		}
 		for s := range h.byTopic[topic] {
-			signal(s.changed)
+			flow.Signal(s.changed)
 		}
-	}
-}
-
-// signal leaves a mark in a channel of one place. Marks that nobody has taken yet merge.
-func signal(marks chan<- struct{}) {
-	select {
-	case marks <- struct{}{}:
-	default:
 	}
 }
 
@@ -164,7 +157,7 @@ func (h *hub) catchUp() {
 		}
 		for _, s := range h.all() {
 			if !s.actor.Role.IsStaff() && pace.Wait(h.running) == nil {
-				signal(s.changed)
+				flow.Signal(s.changed)
 			}
 		}
 	}

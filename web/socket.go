@@ -14,6 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/time/rate"
 
+	"surtido/internal/flow"
 	"surtido/store/accounts"
 	"surtido/store/model"
 	"surtido/views/messages"
@@ -133,9 +134,9 @@ func (s *socket) push(ctx context.Context, conn *websocket.Conn, message []byte)
 		select {
 		case <-ctx.Done():
 		case <-timer:
-			signal(s.changed)
+			flow.Signal(s.changed)
 		case <-retry:
-			signal(s.changed)
+			flow.Signal(s.changed)
 		case <-pings.C:
 			if err := conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)); err != nil {
 				return err
@@ -175,7 +176,7 @@ func (s *socket) render(ctx context.Context) (message []byte, err error) {
 	case <-s.changed:
 	default:
 	}
-	err = recovering(func() error {
+	err = flow.Recovering(func() error {
 		component, err := s.feed.Render(ctx)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/store/model"
 )
 
@@ -92,7 +93,7 @@ func (c *caller) settleAlone(ctx context.Context, answer model.Answer) {
 		if err = c.settle(ctx, []model.Answer{answer}); err == nil {
 			return
 		}
-		pause(ctx, wait)
+		_ = flow.Sleep(ctx, wait)
 	}
 	slog.Error("couldn't record an answer; the call will be repeated", "call", answer.Key, "error", err)
 }

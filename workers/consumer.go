@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"github.com/hibiken/asynq"
 
+	"surtido/internal/flow"
 	"surtido/store/model"
 )
 
@@ -23,24 +23,22 @@ type consumer struct {
 	step         step
 	callsOutside bool
 
-	bell chan struct{}
-	runs atomic.Int64
+	// bell keeps one ring for later. idle has no room, so only a consumer that is waiting takes from it.
+	bell, idle chan struct{}
+	runs       atomic.Int64
 }
 
 func consume(role string, work model.Work, step step) *consumer {
-	return &consumer{role: role, work: work, step: step, bell: make(chan struct{}, 1)}
+	return &consumer{role: role, work: work, step: step, bell: make(chan struct{}, 1), idle: make(chan struct{})}
 }
 
-func (c *consumer) wake() {
-	select {
-	case c.bell <- struct{}{}:
-	default:
-	}
-}
+func (c *consumer) Wake() { flow.Signal(c.bell) }
+
+func (c *consumer) WakeIfIdle() bool { return flow.Signal(c.idle) }
 
 // serve gives the consumer an Asynq server of its own, so that no kind of work waits behind another.
 func (w *Workers) serve(c *consumer) error {
-	connection := w.Bus.Attend(w.taking, c.work, c.wake)
+	connection := w.Bus.Attend(w.taking, c.work, c)
 	server := asynq.NewServerFromRedisClient(connection, asynq.Config{
 		Queues:      map[string]int{w.Bus.Queue(c.work): 1},
 		Concurrency: 2,
@@ -49,7 +47,7 @@ func (w *Workers) serve(c *consumer) error {
 		ShutdownTimeout: stopWait, Logger: asynqLog{},
 	})
 	if err := server.Start(asynq.HandlerFunc(func(context.Context, *asynq.Task) error {
-		c.wake()
+		c.Wake()
 		return nil
 	})); err != nil {
 		_ = connection.Close()
@@ -60,7 +58,7 @@ func (w *Workers) serve(c *consumer) error {
 		server.Shutdown()
 		_ = connection.Close()
 	})
-	c.wake() // for what was left while no worker ran
+	c.Wake() // for what was left while no worker ran
 	w.running.Go(func() { w.drain(c) })
 	return nil
 }
@@ -72,25 +70,21 @@ func (w *Workers) drain(c *consumer) {
 		case <-w.taking.Done():
 			return
 		case <-c.bell:
+		case <-c.idle:
 		}
 		c.runs.Add(1)
-		more, err := c.run(w.working)
+		var more bool
+		err := flow.Recovering(func() (err error) {
+			more, err = c.step(w.working)
+			return err
+		})
 		if complain(w.taking, err); err != nil {
-			pause(w.taking, relayEvery)
+			_ = flow.Sleep(w.taking, relayEvery)
 		}
 		if more || err != nil {
-			c.wake()
+			c.Wake()
 		}
 	}
-}
-
-func (c *consumer) run(ctx context.Context) (more bool, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return c.step(ctx)
 }
 
 // asynqLog keeps Asynq's log at debug level: all it can complain of is Redis, which the bus reports once.

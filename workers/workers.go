@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"surtido/internal/bus"
+	"surtido/internal/flow"
 	"surtido/store"
 	"surtido/store/model"
 	"surtido/store/monitor"
@@ -48,6 +49,7 @@ type Workers struct {
 
 const (
 	relayEvery = 250 * time.Millisecond
+	warmEvery  = 20 * time.Second
 	stopWait   = 2 * time.Second
 )
 
@@ -78,6 +80,9 @@ func Start(ctx context.Context, options Options) (_ *Workers, err error) {
 		return nil, err
 	}
 	w.leave = leave
+	warm := func(ctx context.Context) error { return w.Store.Warm(ctx, w.Roles) }
+	w.running.Go(func() { _ = warm(w.taking) }) // A failure is reported when it comes again.
+	w.every(warmEvery, "keeping connections open", warm)
 	w.every(time.Second, "storing stage timings", w.Store.Monitor.StoreRuns)
 	for _, c := range consumers {
 		if err := w.serve(c); err != nil {
@@ -118,8 +123,8 @@ func (w *Workers) keepSweeping(sweep *consumer) {
 	w.every(monitor.SweepEvery, "sweep", func(ctx context.Context) error {
 		before := sweep.runs.Load()
 		w.Bus.RingAgain(ctx, model.WorkSweep)
-		if pause(w.taking, monitor.SweepEvery/4); sweep.runs.Load() == before {
-			sweep.wake()
+		if flow.Sleep(w.taking, monitor.SweepEvery/4) == nil && sweep.runs.Load() == before {
+			sweep.Wake()
 		}
 		return nil
 	})
@@ -149,12 +154,5 @@ func complainer(name string) func(context.Context, error) {
 			slog.Error("worker failed and will try again", "worker", name, "error", err)
 		}
 		failing = err != nil
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
+	"surtido/internal/flow"
 	"surtido/store/model"
 )
 
@@ -38,7 +39,7 @@ type Bus struct {
 
 	mutex       sync.Mutex
 	bells       map[model.Work]chan struct{}
-	inPlace     map[model.Work]func()
+	workers     map[model.Work]Worker
 	subscribers []func([]string)
 	outgoing    outgoing
 	send        chan struct{}
@@ -55,7 +56,7 @@ func Open(url, installation string) (*Bus, error) {
 	options.PoolSize, options.Protocol = 32, 2
 	b := &Bus{
 		options: options, prefix: "surtido:" + installation + ":", origin: rand.Text(),
-		bells: map[model.Work]chan struct{}{}, inPlace: map[model.Work]func(){}, send: make(chan struct{}, 1),
+		bells: map[model.Work]chan struct{}{}, workers: map[model.Work]Worker{}, send: make(chan struct{}, 1),
 	}
 	b.client = b.newClient()
 	b.tasks = asynq.NewClientFromRedisClient(b.client)
@@ -100,7 +101,7 @@ func (b *Bus) probe() {
 		} else if err == nil && wasDown {
 			slog.Info("Redis is back")
 			b.deliver(nil)
-			signal(b.send)
+			flow.Signal(b.send)
 		}
 		select {
 		case <-ticker.C:
@@ -122,8 +123,8 @@ func (b *Bus) standIn() {
 			continue
 		}
 		b.mutex.Lock()
-		for _, wake := range b.inPlace {
-			wake()
+		for _, worker := range b.workers {
+			worker.Wake()
 		}
 		b.mutex.Unlock()
 		if tick%4 == 0 {
@@ -144,12 +145,5 @@ func (b *Bus) serve(signals chan struct{}, do func()) {
 			}
 			return
 		}
-	}
-}
-
-func signal(signals chan struct{}) {
-	select {
-	case signals <- struct{}{}:
-	default:
 	}
 }

@@ -9,15 +9,36 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
+	"surtido/internal/flow"
 	"surtido/store/model"
 )
 
 // How long an idle worker blocks on its queue before it asks again.
 const idleWait = 2 * time.Second
 
-// Ring enqueues an Asynq task that tells a worker to look at the outbox. Rings that come
-// while one is on its way share the next task.
+// Worker is this process's worker of one kind of work. Its methods must not block.
+type Worker interface {
+	// Wake has it look at the outbox, as soon as it has finished what it has in hand.
+	Wake()
+	// WakeIfIdle does that only if it can look at once, and reports whether it will.
+	WakeIfIdle() bool
+}
+
+// Ring tells a worker to look at the outbox: this process's own if it is idle, or else whichever takes the Asynq task.
 func (b *Bus) Ring(work model.Work) {
+	if worker := b.worker(work); worker == nil || !worker.WakeIfIdle() {
+		b.post(work)
+	}
+}
+
+func (b *Bus) worker(work model.Work) Worker {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.workers[work]
+}
+
+// post has a task enqueued. Those posted while one is on its way share the next.
+func (b *Bus) post(work model.Work) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	bell := b.bells[work]
@@ -26,13 +47,13 @@ func (b *Bus) Ring(work model.Work) {
 		b.bells[work] = bell
 		b.running.Go(func() { b.serve(bell, b.unlessUnheard(work, func() { b.enqueue(work) })) })
 	}
-	signal(bell)
+	flow.Signal(bell)
 }
 
-// RingAgain rings unless a task is still waiting, so that tasks can't pile up for a worker that takes none.
+// RingAgain enqueues a task unless one is still waiting, so that tasks can't pile up for a worker that takes none.
 func (b *Bus) RingAgain(ctx context.Context, work model.Work) {
 	if !b.Healthy() || b.waiting(ctx, work) == 0 {
-		b.Ring(work)
+		b.post(work)
 	}
 }
 
@@ -43,10 +64,8 @@ func (b *Bus) enqueue(work model.Work) {
 			return
 		}
 	}
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if wake := b.inPlace[work]; wake != nil {
-		wake()
+	if worker := b.worker(work); worker != nil {
+		worker.Wake()
 	}
 }
 
@@ -54,21 +73,21 @@ func (b *Bus) enqueue(work model.Work) {
 func (b *Bus) Queue(work model.Work) string { return b.prefix + string(work) }
 
 // Attend returns the connection for an Asynq server of one kind of work, on which an idle server wakes
-// at once. While Redis can't ring, wake is called instead; it must not block. The caller cancels ctx
+// at once. While Redis can't ring, the worker is woken in place. The caller cancels ctx
 // before shutting the server down, and closes the connection afterwards.
-func (b *Bus) Attend(ctx context.Context, work model.Work, wake func()) *redis.Client {
+func (b *Bus) Attend(ctx context.Context, work model.Work, worker Worker) *redis.Client {
 	b.mutex.Lock()
-	b.inPlace[work] = wake
+	b.workers[work] = worker
 	b.mutex.Unlock()
 
-	waiter := b.newClient()
+	waiter := b.newClient().WithTimeout(idleWait + patience)
 	context.AfterFunc(ctx, func() { _ = waiter.Close() }) // Nothing else interrupts a blocking command.
 	client := b.newClient()
 	client.AddHook(wakeHook{ctx, waiter})
 	return client
 }
 
-// wakeHook turns Asynq's empty dequeue, after which it would sleep, into a blocking wait on the queue.
+// wakeHook puts a blocking wait on the queue before each of Asynq's dequeues, which would otherwise find nothing and sleep.
 // It recognises the dequeue script by Asynq's private key names; a test pins them.
 type wakeHook struct {
 	serving context.Context
@@ -83,32 +102,24 @@ func (wakeHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proces
 
 func (h wakeHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
-		err := next(ctx, cmd)
 		pending, dequeuing := dequeueList(cmd)
-		if !dequeuing || err == nil || redis.HasErrorPrefix(err, "NOSCRIPT") {
-			return err
+		if !dequeuing {
+			return next(ctx, cmd)
 		}
-		if errors.Is(err, redis.Nil) {
-			// Moving the tail to the tail changes nothing: it is a blocking peek.
-			switch peek := h.waiter.BLMove(h.serving, pending, pending, "RIGHT", "RIGHT", idleWait).Err(); {
-			case errors.Is(peek, redis.Nil):
-				return err
-			case peek == nil:
-				cmd.SetErr(nil)
-				if err = next(ctx, cmd); err == nil {
-					return nil
-				}
-			}
+		pipe := h.waiter.Pipeline()
+		peek := pipe.BLMove(h.serving, pending, pending, "RIGHT", "RIGHT", idleWait) // Moving the tail to the tail changes nothing.
+		_ = pipe.Process(h.serving, cmd)
+		_, _ = pipe.Exec(h.serving) // Each command keeps its own error.
+		err := cmd.Err()
+		if err == nil || redis.HasErrorPrefix(err, "NOSCRIPT") || errors.Is(err, redis.Nil) && errors.Is(peek.Err(), redis.Nil) {
+			return err
 		}
 		// Redis is failing, the queue is paused, or a peer took the task. Asynq itself would spin.
 		pause := 250 * time.Millisecond
 		if errors.Is(err, redis.Nil) {
 			pause = 20 * time.Millisecond
 		}
-		select {
-		case <-time.After(pause):
-		case <-h.serving.Done():
-		}
+		_ = flow.Sleep(h.serving, pause)
 		return err
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"surtido/internal/flow"
 	"surtido/store/model"
 )
 
@@ -68,7 +69,7 @@ func (b *Bus) queue(add func(*outgoing)) {
 	b.mutex.Lock()
 	add(&b.outgoing)
 	b.mutex.Unlock()
-	signal(b.send)
+	flow.Signal(b.send)
 }
 
 func (b *Bus) flush() {

@@ -6,7 +6,8 @@ import (
 	"os"
 	"sync"
 	"syscall"
-	"time"
+
+	"surtido/internal/flow"
 )
 
 // lock is a held flock.
@@ -58,17 +59,8 @@ func poll(ctx context.Context, try func() (done bool, err error)) error {
 		if done, err := try(); done || err != nil {
 			return err
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
+		if err := flow.Sleep(ctx, pollInterval); err != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(duration):
-		return nil
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"surtido/internal/flow"
 )
 
 // Three locks in a server's folder order the processes that share it. The kernel frees
@@ -147,7 +149,7 @@ func (s *Server) ensureRunning(ctx context.Context) error {
 }
 
 func (s *Server) watch(ctx context.Context, shortcut shortcut) {
-	for pause := watchInterval; sleep(ctx, pause) == nil; {
+	for pause := watchInterval; flow.Sleep(ctx, pause) == nil; {
 		pause = watchInterval
 		err := shortcut.restore()
 		if err == nil && !s.isAlive() {

@@ -2,6 +2,7 @@
 package accounts
 
 import (
+	"surtido/internal/flow"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 )
@@ -10,11 +11,14 @@ import (
 type Accounts struct {
 	db     *db.DB
 	hasher *hasher
+	tokens *flow.Gatherer[*presentedToken]
 	demo   bool
 }
 
 // New makes an Accounts. In a demo, anyone may sign in without a password.
-func New(d *db.DB, demo bool) *Accounts { return &Accounts{db: d, hasher: newHasher(), demo: demo} }
+func New(d *db.DB, demo bool) *Accounts {
+	return &Accounts{db: d, hasher: newHasher(), tokens: gatherTokens(d), demo: demo}
+}
 
 // Operations lists the writes to accounts.
 func Operations() []gate.Declaration {

@@ -6,7 +6,6 @@ import (
 	"surtido/store/chain"
 	"surtido/store/internal/alerts"
 	"surtido/store/internal/db"
-	"surtido/store/internal/outbox"
 	"surtido/store/model"
 )
 
@@ -28,15 +27,7 @@ type unverified struct {
 
 // Verify judges the sessions that await it, and reports whether more may be waiting.
 func (v *Verifier) Verify(ctx context.Context) (more bool, err error) {
-	var judged bool
-	more, err = outbox.Consume(ctx, v.db, model.WorkVerify, func(ctx context.Context, tx *db.Tx, ids []int64) error {
-		judged = true
-		return verify(ctx, tx, ids)
-	})
-	if err != nil || !judged {
-		return false, err
-	}
-	return more, chain.Recheck(ctx, v.db)
+	return chain.Clear(ctx, v.db, model.WorkVerify, verify)
 }
 
 func verify(ctx context.Context, tx *db.Tx, ids []int64) error {

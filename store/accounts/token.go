@@ -36,15 +36,6 @@ func (a *Accounts) CreateToken(ctx context.Context, actor model.Actor, login, la
 	return token, nil
 }
 
-// AdmitToken returns the actor of an API token that is still live.
-func (a *Accounts) AdmitToken(ctx context.Context, token string) (model.Actor, error) {
-	actor, found, err := db.First[model.Actor](ctx, a.db, selectActors+`WHERE token_hash = $1`, hashSecret(token))
-	if err == nil && !found {
-		err = model.Unauthenticated("accounts.token_refused")
-	}
-	return actor, err
-}
-
 func applyToken(ctx context.Context, tx *db.Tx, write *gate.Write[fenced[tokenRequest], tokenCreated]) error {
 	request := write.In.Request
 	if err := model.CheckText(request.Label, model.MaxNameLength); err != nil {

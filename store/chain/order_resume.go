@@ -47,14 +47,12 @@ func FinishByHand(ctx context.Context, tx *db.Tx, order *model.Order, actorID in
 	case stage == model.StageHandover:
 		return model.Conflict("chain.not_cleared", "Number", order.Number())
 	}
-	if check := steps[stage].check; check != nil {
-		refusals, err := check(ctx, tx, []*model.Order{order})
-		if err != nil {
-			return err
-		}
-		if key := refusals[order.ID]; key != "" {
-			return &model.Error{Kind: model.KindConflict, Key: key}
-		}
+	refusal := steps[stage].refusals(tx, []int64{order.ID})
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	if key := refusal(order); key != "" {
+		return &model.Error{Kind: model.KindConflict, Key: key}
 	}
 	// If the stage has a partner, it has done its part without being asked, and must still hear of a cancellation.
 	_, partner, err := db.Value[bool](ctx, tx, `SELECT true FROM processes WHERE $1 = ANY (calls) LIMIT 1`, stage.Work())

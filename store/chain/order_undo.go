@@ -48,6 +48,6 @@ func Undo(ctx context.Context, tx *db.Tx, order *model.Order, actorID int64, why
 // Cancel is Undo for a transaction that moves no other stock.
 func Cancel(ctx context.Context, tx *db.Tx, order *model.Order, actorID int64, why model.EventDetail) error {
 	credit.LockFor(tx, order)
-	stock.Lock(tx, append(campaigns.Lock(tx, order).Items, stock.Items(stock.ForOrders(stock.Released, order))...))
+	stock.Hold(tx, append(campaigns.Lock(tx, order).Items, stock.Items(stock.ForOrders(stock.Released, order))...))
 	return Undo(ctx, tx, order, actorID, why)
 }

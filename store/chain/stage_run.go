@@ -34,6 +34,11 @@ func finish(ctx context.Context, tx *db.Tx, stage model.Stage, ids []int64, refe
 		return err
 	}
 	closeItems(tx, inbox.Recovered, actorID, orders)
+	next := stage.Next()
+	var cleared map[int64]clearance
+	if next == model.StageHandover {
+		cleared = readClearances(tx, orders)
+	}
 	if err := steps[stage].effect(ctx, tx, orders, references); err != nil {
 		return err
 	}
@@ -43,9 +48,9 @@ func finish(ctx context.Context, tx *db.Tx, stage model.Stage, ids []int64, refe
 			Kind: model.EventStageDone, Stage: stage, ActorID: actorID, Detail: model.EventDetail{Reference: references[order.ID]},
 		})
 	}
-	if next := stage.Next(); next != model.StageHandover {
+	if next != model.StageHandover {
 		outbox.Add(tx, next.Work(), orderlog.IDs(orders)...)
-	} else if err := release(ctx, tx, &log, orders, 0); err != nil {
+	} else if err := release(ctx, tx, &log, orders, cleared, 0); err != nil {
 		return err
 	}
 	log.Write(tx)
@@ -55,18 +60,16 @@ func finish(ctx context.Context, tx *db.Tx, stage model.Stage, ids []int64, refe
 // lockAwaiting locks the orders and returns those that need the stage now and pass its check.
 // Those that fail it go to a person.
 func lockAwaiting(ctx context.Context, tx *db.Tx, stage model.Stage, parts orderlog.Parts, ids []int64) ([]*model.Order, error) {
-	orders, err := orderlog.Lock(ctx, tx, parts, ids...)
-	orders = slices.DeleteFunc(orders, func(o *model.Order) bool { return !o.State.Awaits(stage) })
-	if err != nil || len(orders) == 0 || steps[stage].check == nil {
-		return orders, err
-	}
-	refusals, err := steps[stage].check(ctx, tx, orders)
+	orderlog.QueueLock(tx, ids)
+	refusal := steps[stage].refusals(tx, ids)
+	orders, err := orderlog.Read(ctx, tx, parts, ids...)
 	if err != nil {
 		return nil, err
 	}
+	orders = slices.DeleteFunc(orders, func(o *model.Order) bool { return !o.State.Awaits(stage) })
 	var passed []*model.Order
 	for _, order := range orders {
-		if key := refusals[order.ID]; key == "" {
+		if key := refusal(order); key == "" {
 			passed = append(passed, order)
 		} else if err := refuse(ctx, tx, order, model.EventDetail{Key: key}); err != nil {
 			return nil, err

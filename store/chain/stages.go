@@ -28,11 +28,19 @@ func New(d *db.DB, installation string, timed Timer) *Chain { return &Chain{d, i
 // A step is what a stage supplies; the runner does the rest. Its functions get locked orders.
 type step struct {
 	reads orderlog.Parts
-	// check returns the message key of the refusal of each order that must not pass.
-	check  func(ctx context.Context, tx *db.Tx, orders []*model.Order) (map[int64]string, error)
+	// check queues its reads. After the next flush, its result gives the message key of an order's refusal, if it must not pass.
+	check  func(tx *db.Tx, ids []int64) (refusal func(*model.Order) string)
 	effect func(ctx context.Context, tx *db.Tx, orders []*model.Order, references map[int64]string) error
 	// inverse may count on the order's stock being locked.
 	inverse func(ctx context.Context, tx *db.Tx, order *model.Order) error
+}
+
+// refusals is the step's check. A step that has none passes every order.
+func (s step) refusals(tx *db.Tx, ids []int64) func(*model.Order) string {
+	if s.check == nil {
+		return func(*model.Order) string { return "" }
+	}
+	return s.check(tx, ids)
 }
 
 var steps = map[model.Stage]step{
@@ -46,7 +54,7 @@ var steps = map[model.Stage]step{
 		reads: orderlog.Lines,
 		effect: func(_ context.Context, tx *db.Tx, orders []*model.Order, _ map[int64]string) error {
 			movements := stock.ForOrders(stock.Deducted, orders...)
-			stock.Lock(tx, stock.Items(movements))
+			stock.Hold(tx, stock.Items(movements))
 			stock.Move(tx, movements)
 			return nil
 		},
@@ -63,28 +71,28 @@ var steps = map[model.Stage]step{
 	},
 }
 
-func checkDispatch(ctx context.Context, tx *db.Tx, orders []*model.Order) (map[int64]string, error) {
+func checkDispatch(tx *db.Tx, ids []int64) func(*model.Order) string {
 	type facts struct {
+		ID                 int64
 		Invoiced, Deducted bool
 	}
-	all, err := db.All[facts](ctx, tx, `
-		SELECT (SELECT count(*) = 1 FROM documents WHERE order_id = o.id AND kind = 'invoice'),
+	known := db.Index(tx, func(f facts) int64 { return f.ID }, `
+		SELECT id, (SELECT count(*) = 1 FROM documents WHERE order_id = o.id AND kind = 'invoice'),
 			NOT EXISTS (
 				SELECT FROM (
 					SELECT product_id, units FROM order_lines WHERE order_id = o.id
 					UNION ALL SELECT product_id, on_hand FROM stock_movements WHERE order_id = o.id AND on_hand <> 0) owed
 				GROUP BY product_id HAVING sum(units) <> 0)
-		FROM unnest($1::bigint[]) WITH ORDINALITY o (id, position) ORDER BY position`, orderlog.IDs(orders))
-	refusals := map[int64]string{}
-	for i, facts := range all {
-		switch order := orders[i]; {
+		FROM unnest($1::bigint[]) o (id)`, ids)
+	return func(order *model.Order) string {
+		switch facts := known[order.ID]; {
 		case !facts.Invoiced:
-			refusals[order.ID] = "refusal.no_invoice"
+			return "refusal.no_invoice"
 		case !facts.Deducted:
-			refusals[order.ID] = "refusal.deduction_differs"
+			return "refusal.deduction_differs"
 		case order.ShopBlocked:
-			refusals[order.ID] = "refusal.shop_blocked"
+			return "refusal.shop_blocked"
 		}
+		return ""
 	}
-	return refusals, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"surtido/internal/flow"
 	"surtido/store/internal/db"
 	"surtido/store/internal/outbox"
 	"surtido/store/model"
@@ -82,10 +83,7 @@ func (m *Monitor) reenter(ctx context.Context, duties Duties) *pgx.Conn {
 		if conn, err := m.enter(ctx, duties); err == nil {
 			return conn
 		}
-		select {
-		case <-time.After(SweepEvery):
-		case <-ctx.Done():
-		}
+		_ = flow.Sleep(ctx, SweepEvery)
 	}
 	return nil
 }

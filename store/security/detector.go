@@ -5,16 +5,12 @@ import (
 
 	"surtido/store/chain"
 	"surtido/store/internal/db"
-	"surtido/store/internal/outbox"
 	"surtido/store/model"
 )
 
 // Judge gives a verdict on the journal entries that await one, and reports whether more may be waiting.
 func (s *Security) Judge(ctx context.Context) (more bool, err error) {
-	if more, err = outbox.Consume(ctx, s.detector, model.WorkJudge, judge); err != nil {
-		return false, err
-	}
-	return more, chain.Recheck(ctx, s.detector)
+	return chain.Clear(ctx, s.detector, model.WorkJudge, judge)
 }
 
 // judge finds a write proper if the role in force in the database when it was made held its permission,

@@ -118,7 +118,7 @@ func commit(ctx context.Context, tx *db.Tx, drafts []*draft, actor model.Actor, 
 	}
 	orders := db.Column(drafts, func(d *draft) *model.Order { return d.order })
 	credit.LockFor(tx, orders...)
-	stock.Lock(tx, append(campaigns.Lock(tx, orders...).Items, stock.Items(movements)...))
+	stock.Hold(tx, append(campaigns.Lock(tx, orders...).Items, stock.Items(movements)...))
 	stock.Move(tx, movements)
 	if err := chain.Credit(ctx, tx, orders, amounts); err != nil {
 		return nil, err

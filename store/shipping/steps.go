@@ -101,6 +101,6 @@ func (m move) take(tx *db.Tx, orders []*model.Order, actorID, journalID int64, w
 	for i := range movements {
 		movements[i].JournalID = journalID
 	}
-	stock.Lock(tx, stock.Items(movements))
+	stock.Hold(tx, stock.Items(movements))
 	stock.Move(tx, movements)
 }

@@ -80,16 +80,28 @@ type Movement struct {
 	Note             string
 }
 
-// Lock queues the locking of items, sorted and in one pass. A transaction calls it once, with every
-// item that it will move. The next flush fills the levels.
-func Lock(tx *db.Tx, items []Item) Levels {
-	levels := make(Levels, len(items))
-	sql := `
+const (
+	selectLevels = `
 		SELECT s.warehouse_id, s.product_id, s.on_hand, s.reserved
 		FROM (SELECT DISTINCT * FROM unnest($1::bigint[], $2::bigint[])) i (warehouse_id, product_id)
 		JOIN stock s USING (warehouse_id, product_id) ORDER BY 1, 2`
+	lockLevels = selectLevels + ` FOR NO KEY UPDATE OF s`
+)
+
+// Hold is Lock for a caller who doesn't need the levels, and so no round trip.
+func Hold(tx *db.Tx, items []Item) {
 	if !tx.Rehearsal {
-		sql += ` FOR NO KEY UPDATE OF s`
+		warehouses, products := columns(items)
+		tx.Queue(lockLevels, warehouses, products)
+	}
+}
+
+// Lock queues the locking of items, sorted and in one pass. A transaction calls it once, with every
+// item that it will move. The next flush fills the levels.
+func Lock(tx *db.Tx, items []Item) Levels {
+	levels, sql := make(Levels, len(items)), lockLevels
+	if tx.Rehearsal {
+		sql = selectLevels
 	}
 	warehouses, products := columns(items)
 	tx.Each(func(row pgx.CollectableRow) error {

@@ -79,7 +79,7 @@ func Raise(ctx context.Context, tx *db.Tx, alerts ...Alert) error {
 	for kind, all := range byKind {
 		notices.Send(tx, "security."+string(kind), all...)
 	}
-	tx.Ring(model.WorkAlertMail)
+	// The relay rings for the mail in a moment, when it no longer competes with the webhook and the console.
 	tx.Publish(model.TopicAlerts)
 	return nil
 }

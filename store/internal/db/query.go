@@ -23,6 +23,17 @@ func Collect[T any](tx *Tx, into *[]T, sql string, args ...any) {
 	tx.Each(appendTo(into, pgx.RowToStructByPos[T]), sql, args...)
 }
 
+// Index queues a query. The next flush puts its rows in the map, each under its key.
+func Index[T any, K comparable](tx *Tx, key func(T) K, sql string, args ...any) map[K]T {
+	index := map[K]T{}
+	tx.Each(func(row pgx.CollectableRow) error {
+		item, err := pgx.RowToStructByPos[T](row)
+		index[key(item)] = item
+		return err
+	}, sql, args...)
+	return index
+}
+
 // CollectValues is Collect for a query of one column.
 func CollectValues[T any](tx *Tx, into *[]T, sql string, args ...any) {
 	tx.Each(appendTo(into, pgx.RowTo[T]), sql, args...)

@@ -69,10 +69,8 @@ func (d *DB) run(ctx context.Context, pool *pgxpool.Pool, begin string, work fun
 	if err := work(tx); err != nil || tx.Rehearsal {
 		return err
 	}
-	if tx.awaiting {
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
+	if err := tx.Await(ctx); err != nil {
+		return err
 	}
 	commitCtx, cancel := ending()
 	defer cancel()
@@ -117,6 +115,14 @@ func (tx *Tx) Flush(ctx context.Context) error {
 		return nil
 	}
 	return explain(tx.conn.SendBatch(ctx, batch).Close())
+}
+
+// Await is Flush, unless nobody wants a result of what is queued.
+func (tx *Tx) Await(ctx context.Context) error {
+	if !tx.awaiting {
+		return nil
+	}
+	return tx.Flush(ctx)
 }
 
 // Send flushes the queue with these statements at its end.

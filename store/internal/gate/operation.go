@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/store/internal/db"
 	"surtido/store/model"
 )
@@ -65,10 +66,10 @@ type Declaration struct {
 type Operation[In, Out any] struct {
 	Declaration
 
-	apply    Apply[In, Out]
-	excludes func(In) []int64
-	grouped  bool
-	queues   sync.Map // *db.DB to *queue[In, Out]
+	apply     Apply[In, Out]
+	excludes  func(In) []int64
+	grouped   bool
+	gatherers sync.Map // one for each *db.DB
 }
 
 // Declare makes an operation. It can't be made without its permission and its inverse.
@@ -126,9 +127,7 @@ func (op *Operation[In, Out]) runAlone(ctx context.Context, d *db.DB, write []*W
 	}
 	began := time.Now()
 	for db.IsContended(op.run(ctx, d, write, runMode{lockWait: setLockWait})) && time.Since(began) < contendedFor {
-		select {
-		case <-time.After(rand.N(min(time.Since(began), 2*time.Second))):
-		case <-ctx.Done():
+		if flow.Sleep(ctx, rand.N(min(time.Since(began), 2*time.Second))) != nil {
 			return
 		}
 	}

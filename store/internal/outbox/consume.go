@@ -2,12 +2,11 @@ package outbox
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"strings"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/store/internal/db"
 	"surtido/store/model"
 )
@@ -103,16 +102,11 @@ func takeAlone(ctx context.Context, d *db.DB, work model.Work, subject int64, ha
 }
 
 // guarded makes a panic the failure of these rows, not of the process.
-func guarded(ctx context.Context, tx *db.Tx, rows []model.Claim, handle rowsHandler) (err error) {
+func guarded(ctx context.Context, tx *db.Tx, rows []model.Claim, handle rowsHandler) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return handle(ctx, tx, rows)
+	return flow.Recovering(func() error { return handle(ctx, tx, rows) })
 }
 
 // Done ends work.
