@@ -48,3 +48,37 @@ func TestAnIdleWorkerBlocksOnItsQueueAndIsWokenByTheDoorbell(t *testing.T) {
 		t.Errorf("%.0f commands a second on a paused queue", rate)
 	}
 }
+
+func TestAnIdleWorkerOfTheSameProcessNeedsNoTask(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	doorbells, worker := s.connect(s.Store), &countingWorker{}
+	defer func() { _ = doorbells.Attend(t.Context(), model.WorkJudge, worker).Close() }()
+	options, err := redis.ParseURL(s.redisURL)
+	s.Must(err)
+	client := redis.NewClient(options)
+	defer func() { _ = client.Close() }()
+
+	worker.idle = true
+	doorbells.Ring(model.WorkJudge)
+	worker.idle = false
+	doorbells.Ring(model.WorkJudge)
+	doorbells.Close() // sends what is waiting
+	if tasks := client.LLen(t.Context(), "asynq:{"+doorbells.Queue(model.WorkJudge)+"}:pending").Val(); worker.woken != 1 || tasks != 1 {
+		t.Errorf("woken %d times, with %d tasks; want one for the idle worker, and one task for whoever is free", worker.woken, tasks)
+	}
+}
+
+type countingWorker struct {
+	idle  bool
+	woken int
+}
+
+func (*countingWorker) Wake() {}
+
+func (w *countingWorker) WakeIfIdle() bool {
+	if w.idle {
+		w.woken++
+	}
+	return w.idle
+}

@@ -39,9 +39,10 @@ var faults = map[string]syscall.Signal{"killed": syscall.SIGKILL, "paused": sysc
 func TestAStageKilledOrPausedAroundItsCommitHasOneEffect(t *testing.T) {
 	t.Parallel()
 	for i, stage := range model.Stages {
-		effect := map[bool]string{true: "stock_movements", false: "document_series"}[stage == model.StageStock]
+		// The last write before the round trip that commits. A deduction travels with its COMMIT.
+		lastWrite := map[bool]string{true: "DELETE ON outbox", false: "INSERT ON document_series"}[stage == model.StageStock]
 		for moment, trigger := range map[string]string{
-			"before": `CREATE TRIGGER trap AFTER INSERT ON ` + effect,
+			"before": `CREATE TRIGGER trap AFTER ` + lastWrite,
 			// COMMIT has been sent by now, so it goes through; the process never hears of it, or rings.
 			"after": `CREATE CONSTRAINT TRIGGER trap AFTER INSERT ON order_events INITIALLY DEFERRED FOR EACH ROW`,
 		} {

@@ -39,8 +39,9 @@ func gatherTokens(d *db.DB) *flow.Gatherer[*presentedToken] {
 		Run: func(ctx context.Context, set []*presentedToken) error {
 			ctx, cancel := context.WithTimeout(ctx, admissionTimeout)
 			defer cancel()
+			// The subquery hides the array's length, for which the planner would plan afresh each time.
 			holders, err := db.All[holding](ctx, d, `
-				SELECT position - 1, holder.* FROM unnest($1::bytea[]) WITH ORDINALITY asked (hash, position),
+				SELECT position - 1, holder.* FROM unnest((SELECT $1::bytea[])) WITH ORDINALITY asked (hash, position),
 					LATERAL (`+selectActors+`WHERE token_hash = asked.hash LIMIT 1) holder`,
 				db.Column(set, func(t *presentedToken) []byte { return t.hash }))
 			for _, h := range holders {
