@@ -53,7 +53,7 @@ func TestAnIdleWorkerOfTheSameProcessNeedsNoTask(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	doorbells, worker := s.connect(s.Store), &countingWorker{}
-	defer func() { _ = doorbells.Attend(t.Context(), model.WorkJudge, worker).Close() }()
+	s.Must(doorbells.Attend(t.Context(), model.WorkJudge, worker).Close())
 	options, err := redis.ParseURL(s.redisURL)
 	s.Must(err)
 	client := redis.NewClient(options)
