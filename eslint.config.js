@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "prefer-const": "error" } },
   { files: ["static/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["static/service_worker.js"], languageOptions: { globals: globals.serviceworker } },
   {
     files: ["static/src/*.js", "e2e/**/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

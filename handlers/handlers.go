@@ -20,5 +20,6 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.catalogRoutes()...)
 	s.gateway.Add(s.documentRoutes()...)
 	s.gateway.Add(s.warehouseRoutes()...)
+	s.gateway.Add(s.offlineRoutes()...)
 	return s.gateway
 }

@@ -18,6 +18,7 @@ var publicRoutes = []string{
 	"GET /healthz", "GET /readyz", "GET /static/", "GET /api/v1/openapi.json",
 	"GET /login", "POST /login", "POST /login/demo", "POST /logout", "POST /language",
 	"POST /login/challenge", "POST /login/renewal", "POST /login/second-factor", "GET /enrol", "POST /enrol", "POST /enrol/password",
+	"POST /login/inherited", "GET /service-worker.js", "GET /offline", "GET /offline/standing",
 }
 
 // Who holds each permission besides admin, written apart from the model so that a slip in either shows.

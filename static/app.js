@@ -1,4 +1,4 @@
-// What every page shares: dialogs, toasts and the state of its socket.
+// What every page shares: dialogs, toasts, the offer to install and the state of its socket.
 
 /** @param {string} id the id of a template that holds a notice */
 function toast(id) {
@@ -33,6 +33,18 @@ document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismisses]")?.closest(".notice")?.remove();
   if (target.closest("[data-prints]")) print();
 });
+
+// Where the browser can install the app itself, a button takes the place of the instructions.
+addEventListener("beforeinstallprompt", (event) => {
+  for (const button of document.querySelectorAll("button[data-installs]")) {
+    button.removeAttribute("hidden");
+    /** @type {HTMLElement} */ (button).onclick = () => {
+      button.setAttribute("hidden", ""); // The browser's question can be asked only once.
+      void Reflect.get(event, "prompt").call(event);
+    };
+  }
+});
+addEventListener("appinstalled", () => document.querySelectorAll(".install").forEach((offer) => offer.remove()));
 
 // An impatient second tap would send a form again, and the page would show only the second answer.
 const resubmitAfter = 5000;

@@ -1,4 +1,5 @@
 // Saves quantities as they are typed or tapped, and holds back links and forms until they are saved.
+import { dropRow, field, quantities, tap } from "./stepper.js";
 
 /** @type {import("htmx.org").default} */
 const htmx = Reflect.get(window, "htmx");
@@ -16,20 +17,12 @@ let timer = 0;
 const editor = () => /** @type {HTMLElement} */ (document.querySelector("[data-saves-to]"));
 const rows = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-sku]")]);
 
-/**
- * @param {Element} row
- * @param {string} name
- */
-const field = (row, name) => /** @type {HTMLInputElement | null} */ (row.querySelector(`[name=${name}]`));
-
-/** @param {Element} row */
-const quantities = (row) => /** @type {HTMLInputElement[]} */ ([...row.querySelectorAll(".stepper input")]);
-
 /** @param {HTMLElement} row */
 function note(row) {
   const sku = row.dataset.sku ?? "";
   entered.set(sku, { sku, cases: field(row, "cases")?.value ?? "", units: field(row, "units")?.value ?? "" });
   unsaved.add(sku);
+  row.dispatchEvent(new CustomEvent("surtido:line", { bubbles: true }));
 }
 
 /**
@@ -95,42 +88,14 @@ document.addEventListener("input", ({ target }) => {
   timer = window.setTimeout(save, typingPause);
 });
 
-document.addEventListener("focusin", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.closest("[data-sku]")) target.select();
-});
-
-// The keypad's Enter ends a quantity. Left alone, it would confirm the order.
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement) || !event.target.closest("[data-sku]")) return;
-  event.preventDefault();
-  event.target.blur();
-});
-
-/** @param {HTMLElement} row */
-async function remove(row) {
-  quantities(row).forEach((input) => (input.value = ""));
-  note(row);
-  if (!(await save())) return;
-  const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-  row.remove();
-  if (neighbour) neighbour.querySelector("button")?.focus({ preventScroll: true });
-  else location.reload();
-}
-
-document.addEventListener("click", (event) => {
-  if (!(event.target instanceof Element)) return;
-  const link = event.target.closest("a");
+document.addEventListener("click", async (event) => {
+  const link = event.target instanceof Element && event.target.closest("a");
   if (link) holdUntilSaved(event, () => location.assign(link.href));
 
-  const button = event.target.closest("button");
-  const row = button?.closest("[data-sku]");
-  if (!button || !(row instanceof HTMLElement)) return;
-  const input = button.closest(".stepper")?.querySelector("input");
-  if (!input) return void remove(row);
-  const count = (Number.parseInt(input.value) || 0) + Number(button.dataset.step);
-  input.value = count > 0 ? String(count) : "";
-  note(row);
-  save();
+  const tapped = tap(event.target);
+  if (!tapped) return;
+  note(tapped.row);
+  if ((await save()) && tapped.removes && !dropRow(tapped.row)) location.reload();
 });
 
 // A save that arrived after the confirmation would put its line back in the emptied cart.

@@ -1,72 +1,10 @@
-// This browser's key, which can sign but can't be read out. It is proved at each sign-in and to renew the session.
+// Proves this browser's key at each sign-in, and to renew the session.
+import { loadKey, post, prove, renewal, renewWith, requestTimeout, storedKey } from "./device_key.js";
 
-const proofPrefix = "surtido device proof\n";
-const requestTimeout = 20_000;
 // The cookie lapses three minutes after its renewal is due. From this late, requests wait for the renewal.
 const overdue = 2 * 60_000;
 const checkInterval = 20_000;
 const retryDelay = 3000;
-
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function resultOf(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-/** @returns {Promise<CryptoKeyPair>} the stored key, which is made on first use */
-async function loadKey() {
-  const opening = indexedDB.open("surtido-device");
-  opening.onupgradeneeded = () => opening.result.createObjectStore("keys");
-  const database = await resultOf(opening);
-  const read = () => resultOf(database.transaction("keys").objectStore("keys").get("device"));
-  try {
-    if (!(await read())) {
-      const made = await crypto.subtle.generateKey({ name: "ECDSA", namedCurve: "P-256" }, false, ["sign"]);
-      const adding = database.transaction("keys", "readwrite", { durability: "strict" });
-      adding.objectStore("keys").add(made, "device");
-      // If another tab has just added its own, this is aborted and both use that one.
-      await new Promise((ended) => (adding.oncomplete = adding.onabort = ended));
-    }
-    return (await read()) ?? Promise.reject(new Error("the device's key can't be stored"));
-  } finally {
-    database.close();
-  }
-}
-
-/**
- * @param {string} path
- * @param {Record<string, string>} [fields]
- */
-function post(path, fields) {
-  return fetch(path, { method: "POST", body: new URLSearchParams(fields), signal: AbortSignal.timeout(requestTimeout) });
-}
-
-/** @param {ArrayBuffer} bytes */
-function base64(bytes) {
-  return btoa(String.fromCharCode(...new Uint8Array(bytes)));
-}
-
-/**
- * @param {CryptoKeyPair} key
- * @returns {Promise<Record<string, string>>} the fields of a form
- */
-async function prove(key) {
-  const answer = await post("/login/challenge");
-  if (!answer.ok) throw new Error(`no challenge: ${answer.status}`);
-  const { challenge } = await answer.json();
-  const signature = await crypto.subtle.sign({ name: "ECDSA", hash: "SHA-256" }, key.privateKey, new TextEncoder().encode(proofPrefix + challenge));
-  return {
-    device_key: base64(await crypto.subtle.exportKey("raw", key.publicKey)),
-    device_challenge: challenge,
-    device_signature: base64(signature),
-  };
-}
 
 function sayOffline() {
   document.dispatchEvent(new CustomEvent("surtido:offline"));
@@ -106,18 +44,27 @@ function proveOnSubmit(form) {
  * @returns {Promise<number | undefined>} when the following renewal is due
  */
 async function renew(next) {
-  const answer = await post("/login/renewal", await prove(await loadKey()));
-  if (answer.status === 401) {
-    location.replace(`/login?${new URLSearchParams({ next })}`);
-    return undefined;
-  }
-  if (!answer.ok) throw new Error(`not renewed: ${answer.status}`);
-  return Date.now() + (await answer.json()).renew_in;
+  if (await leaveInheritedSession()) return undefined;
+  const following = await renewWith(await loadKey());
+  if (!following) location.replace(`/login?${new URLSearchParams({ next })}`);
+  return following;
+}
+
+/**
+ * An app installed on iOS starts with the tab's cookie but not its key. Proving a new key would report the cookie as stolen.
+ * @returns {Promise<boolean>} whether that was so
+ */
+async function leaveInheritedSession() {
+  if (!Reflect.get(navigator, "standalone") || (await storedKey())) return false;
+  const answer = await post("/login/inherited");
+  if (!answer.ok) throw new Error(`the cookie stays: ${answer.status}`);
+  location.replace("/enrol?installed");
+  return true;
 }
 
 /** @param {number} dueAt by the wall clock, which runs on while a phone sleeps */
 function keepRenewed(dueAt) {
-  const otherTabs = new BroadcastChannel("surtido-renewal");
+  const otherTabs = new BroadcastChannel(renewal);
   otherTabs.onmessage = ({ data }) => (dueAt = data);
 
   /** @type {Promise<unknown> | undefined} */
@@ -127,7 +74,7 @@ function keepRenewed(dueAt) {
     // Tabs take turns, and all but the first then find that nothing is due.
     renewing ??= Promise.resolve()
       .then(() =>
-        navigator.locks.request("surtido-renewal", async () => {
+        navigator.locks.request(renewal, async () => {
           if (Date.now() < dueAt) return;
           const following = await renew(location.pathname + location.search);
           dueAt = following ?? Infinity;
@@ -187,7 +134,10 @@ for (const form of document.querySelectorAll("form[data-proves]")) {
 }
 
 const renewIn = document.querySelector("meta[name=renew-in]")?.getAttribute("content");
-if (renewIn) keepRenewed(Date.now() + Number(renewIn));
+if (renewIn) {
+  keepRenewed(Date.now() + Number(renewIn));
+  leaveInheritedSession().catch(() => {}); // The renewal tries again.
+}
 
 const renewsFor = document.querySelector("[data-renews-for]")?.getAttribute("data-renews-for");
 if (renewsFor) void renewAndGo(renewsFor);

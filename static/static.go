@@ -3,14 +3,12 @@
 package static
 
 import (
-	"bytes"
-	"compress/gzip"
-	"crypto/sha256"
 	"embed"
-	"encoding/hex"
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,33 +17,34 @@ import (
 // Prefix is the path under which Handler expects to be mounted.
 const Prefix = "/static/"
 
-//go:embed *.css *.js *.svg lib
+// KeptForEver is the Cache-Control of an address that names its content.
+const KeptForEver = "public, max-age=31536000, immutable"
+
+//go:embed *.css *.js *.svg *.png *.webmanifest lib
 var files embed.FS
 
 var contentTypes = map[string]string{
-	".css": "text/css; charset=utf-8",
-	".js":  "text/javascript; charset=utf-8",
-	".svg": "image/svg+xml",
+	".css":         "text/css; charset=utf-8",
+	".js":          "text/javascript; charset=utf-8",
+	".png":         "image/png",
+	".svg":         "image/svg+xml",
+	".webmanifest": "application/manifest+json",
 }
 
+// reference finds the assets that a module imports, or that the manifest names.
+var reference = regexp.MustCompile(`(from|"src":) "\./([\w.-]+)"`)
+
 type asset struct {
-	plain       []byte
-	gzipped     func() []byte
-	fingerprint string
+	*Content
+	url   string
+	needs []string // the addresses that it refers to, however indirectly
 }
 
 var assets = sync.OnceValue(func() map[string]asset {
 	byName := map[string]asset{}
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := files.ReadFile(name)
-		sum := sha256.Sum256(content)
-		byName[name] = asset{
-			plain:       content,
-			gzipped:     sync.OnceValue(func() []byte { return compress(content) }),
-			fingerprint: hex.EncodeToString(sum[:5]),
+		if err == nil && !entry.IsDir() {
+			load(byName, name)
 		}
 		return err
 	})
@@ -55,19 +54,32 @@ var assets = sync.OnceValue(func() map[string]asset {
 	return byName
 })
 
-// Neither a valid level nor writing to memory can fail.
-func compress(content []byte) []byte {
-	var buffer bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&buffer, gzip.BestCompression)
-	_, _ = writer.Write(content)
-	_ = writer.Close()
-	return buffer.Bytes()
+// load gives an asset's references their fingerprints, so that its own changes with theirs.
+func load(byName map[string]asset, name string) asset {
+	if loaded, ok := byName[name]; ok {
+		return loaded
+	}
+	source, err := files.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	var needs []string
+	content := NewContent(contentTypes[path.Ext(name)], reference.ReplaceAllFunc(source, func(found []byte) []byte {
+		parts := reference.FindSubmatch(found)
+		needed := load(byName, string(parts[2]))
+		needs = append(append(needs, needed.url), needed.needs...)
+		return []byte(string(parts[1]) + " " + strconv.Quote(needed.url))
+	}))
+	slices.Sort(needs)
+	byName[name] = asset{content, Prefix + name + "?v=" + content.Fingerprint, slices.Compact(needs)}
+	return byName[name]
 }
 
 // URL returns the address of the named asset, which changes whenever its content does.
-func URL(name string) string {
-	return Prefix + name + "?v=" + assets()[name].fingerprint
-}
+func URL(name string) string { return assets()[name].url }
+
+// Imports returns the address of every module that the named one needs.
+func Imports(name string) []string { return assets()[name].needs }
 
 // Handler serves the assets under Prefix.
 func Handler() http.Handler {
@@ -75,26 +87,18 @@ func Handler() http.Handler {
 }
 
 func serve(w http.ResponseWriter, r *http.Request) {
-	name := strings.TrimPrefix(r.URL.Path, Prefix)
-	found, ok := assets()[name]
-	if !ok {
+	found, ok := assets()[strings.TrimPrefix(r.URL.Path, Prefix)]
+	// During a deployment a page may ask this process for another version's asset. It gets the nearest
+	// thing, which must not be kept under that address. A service worker would keep it regardless.
+	exact := ok && r.URL.Query().Get("v") == found.Fingerprint
+	if !ok || !exact && r.Header.Get("Sec-Fetch-Dest") == "serviceworker" {
 		http.NotFound(w, r)
 		return
 	}
-	header := w.Header()
-	header.Set("Content-Type", contentTypes[path.Ext(name)])
-	header.Set("Vary", "Accept-Encoding")
-	// During a deployment a page may ask this process for another version's asset. It gets
-	// the nearest thing, which must not be kept under that address.
-	header.Set("Cache-Control", "no-store")
-	if r.URL.Query().Get("v") == found.fingerprint {
-		header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	w.Header().Set("Vary", "Accept-Encoding")
+	w.Header().Set("Cache-Control", "no-store")
+	if exact {
+		w.Header().Set("Cache-Control", KeptForEver)
 	}
-	body := found.plain
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		body = found.gzipped()
-		header.Set("Content-Encoding", "gzip")
-	}
-	header.Set("Content-Length", strconv.Itoa(len(body)))
-	_, _ = w.Write(body) // A client that has gone needs no answer.
+	found.ServeHTTP(w, r)
 }

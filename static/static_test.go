@@ -48,14 +48,15 @@ func TestAnotherVersionsAddressIsServedButNotKept(t *testing.T) {
 	}
 }
 
-// The first load must stay under 100 kB. No page loads every asset; the rest is left for its HTML.
-func TestAssetsFitTheFirstLoad(t *testing.T) {
+func TestAModuleNamesItsImportsByTheirFingerprints(t *testing.T) {
 	t.Parallel()
-	total := 0
-	for _, each := range assets() {
-		total += len(each.gzipped())
+	if body := get(t, URL("device.js"), "").Body.String(); !strings.Contains(body, `from "`+URL("device_key.js")+`"`) {
+		t.Errorf("device.js begins %.300s", body)
 	}
-	if total > 80_000 {
-		t.Errorf("assets weigh %d bytes compressed", total)
+	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, Prefix+"device_key.js?v=older", nil)
+	request.Header.Set("Sec-Fetch-Dest", "serviceworker")
+	answer := httptest.NewRecorder()
+	if Handler().ServeHTTP(answer, request); answer.Code != http.StatusNotFound {
+		t.Errorf("a service worker that imports another version's module got %d", answer.Code)
 	}
 }

@@ -12,7 +12,7 @@ var securityHeaders = http.Header{
 	"Cross-Origin-Opener-Policy":   {"same-origin"},
 	"Cross-Origin-Resource-Policy": {"same-origin"},
 	"Cache-Control":                {"no-store"},
-	"Vary":                         {"Cookie, Accept-Language, HX-Request"},
+	"Vary":                         {"Cookie, Accept-Language, HX-Request, Accept-Encoding"},
 }
 
 func setSecurityHeaders(header http.Header, r *http.Request) {

@@ -18,7 +18,7 @@ func Render(w http.ResponseWriter, r *http.Request, components ...templ.Componen
 // RenderStatus is Render with another status, such as Status(err) for a form that shows err.
 // Nothing is sent unless everything rendered.
 func RenderStatus(w http.ResponseWriter, r *http.Request, status int, components ...templ.Component) error {
-	return render(r.Context(), w, status, templ.Join(components...))
+	return render(r.Context(), w, r, status, templ.Join(components...))
 }
 
 // RenderForm answers with a form that shows a refusal, or nil, and has that refusal's status.
@@ -31,8 +31,15 @@ func RenderForm(w http.ResponseWriter, r *http.Request, refusal error, component
 	return RenderStatus(w, r, Status(refusal), components...)
 }
 
-func render(ctx context.Context, w http.ResponseWriter, status int, component templ.Component) error {
+func render(ctx context.Context, w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
 	return withHTML(ctx, component, func(html *bytes.Buffer) {
+		if worthCompressing(r, html.Len()) {
+			packed := templ.GetBuffer()
+			defer templ.ReleaseBuffer(packed)
+			compress(packed, html)
+			html = packed
+			w.Header().Set("Content-Encoding", "gzip")
+		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Length", strconv.Itoa(html.Len()))
 		w.WriteHeader(status)
@@ -53,7 +60,7 @@ func withHTML(ctx context.Context, component templ.Component, use func(*bytes.Bu
 
 // renderFailure works after the request's time is up, which may be the very failure.
 func renderFailure(w http.ResponseWriter, r *http.Request, status int, component templ.Component) {
-	if err := render(context.WithoutCancel(r.Context()), w, status, component); err != nil {
+	if err := render(context.WithoutCancel(r.Context()), w, r, status, component); err != nil {
 		http.Error(w, http.StatusText(status), Status(report(r.Context(), err)))
 	}
 }

@@ -53,6 +53,11 @@ func API(pattern string, permission model.Permission, handler http.Handler) Rout
 	return newRoute(KindAPI, pattern, permission, infallible(handler))
 }
 
+// Script declares a call that a page's own script makes. It is refused as an API call is, never redirected.
+func Script(pattern string, permission model.Permission, handler Handler) Route {
+	return newRoute(KindAPI, pattern, permission, handler)
+}
+
 // Socket declares a WebSocket that keeps part of a page up to date.
 func Socket(pattern string, permission model.Permission, feed FeedFunc) Route {
 	route := newRoute(KindSocket, pattern, permission, nil)

@@ -147,8 +147,13 @@ func (g *Gateway) SignOut(w http.ResponseWriter, r *http.Request) error {
 	if err := g.endSession(r); err != nil {
 		return err
 	}
-	g.cookies.managerFor(r).WriteSessionCookie(r.Context(), w, "", time.Time{})
+	g.DropCookie(w, r)
 	return nil
+}
+
+// DropCookie takes the browser's cookie away, and leaves its session to whoever else holds it.
+func (g *Gateway) DropCookie(w http.ResponseWriter, r *http.Request) {
+	g.cookies.managerFor(r).WriteSessionCookie(r.Context(), w, "", time.Time{})
 }
 
 func (g *Gateway) endSession(r *http.Request) error {

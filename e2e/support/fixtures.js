@@ -13,7 +13,8 @@ export { expect };
  * @typedef {object} Profile
  * @property {"es" | "en"} [language] Spanish unless told
  * @property {"phone" | "desk"} [screen] a phone unless the role is staff
- * @property {Installation} [at] the shared demo unless told
+ * @property {{ url: string }} [at] the shared demo unless told
+ * @property {boolean} [serviceWorker] off unless told: page.route doesn't see what one fetches
  */
 
 /**
@@ -75,8 +76,8 @@ const fixtures = {
   openBrowser: async ({ browser, demo }, use) => {
     const contexts = /** @type {import("@playwright/test").BrowserContext[]} */ ([]);
     const faults = /** @type {string[]} */ ([]);
-    await use(async ({ language = "es", screen = "phone", at = demo } = {}) => {
-      const context = await browser.newContext({ ...screens[screen], baseURL: at.url, locale: language });
+    await use(async ({ language = "es", screen = "phone", at = demo, serviceWorker = false } = {}) => {
+      const context = await browser.newContext({ ...screens[screen], baseURL: at.url, locale: language, serviceWorkers: serviceWorker ? "allow" : "block" });
       contexts.push(context);
       context.on("weberror", (thrown) => faults.push(String(thrown.error())));
       context.on("console", (message) => {

@@ -10,6 +10,8 @@ type Wanted struct {
 	Cases, Units int64
 	// Shown is the terms that the buyer saw. If they no longer hold, the order is refused.
 	Shown *model.Quote `json:",omitempty"`
+	// AnyDiscount: the buyer saw the price before discounts, so one can only lower what they agreed to.
+	AnyDiscount bool `json:",omitempty"`
 }
 
 func (w Wanted) checkQuantity() *model.Error {
@@ -77,13 +79,13 @@ func quote(wanted []Wanted, currency string, offer func(key string) (model.Line,
 		case line.Units > model.MaxLineUnits:
 			invalid = append(invalid, lineError(model.Invalid("order.bad_quantity", "Max", model.MaxLineUnits), line.SKU))
 		case w.Shown != nil && w.Shown.Price != line.Price:
-			changed = append(changed, lineError(model.Conflict("order.line_price_changed", "Name", line.Name,
+			changed = append(changed, lineError(model.Conflict("order.line_price_changed", "Name", line.Name, "Quote", line.Quote,
 				"Was", model.Money{Minor: w.Shown.Price, Currency: currency}, "Now", model.Money{Minor: line.Price, Currency: currency}), line.SKU))
-		case w.Shown != nil && w.Shown.Discount != line.Discount:
+		case w.Shown != nil && w.Shown.Discount != line.Discount && !w.AnyDiscount:
 			changed = append(changed, lineError(model.Conflict("order.line_discount_changed", "Name", line.Name,
 				"Was", w.Shown.Discount.String(), "Now", line.Discount.String()), line.SKU))
-		case w.Shown != nil && *w.Shown != line.Quote:
-			changed = append(changed, lineError(model.Conflict("order.line_terms_changed", "Name", line.Name,
+		case w.Shown != nil && (w.Shown.TaxRate != line.TaxRate || w.Shown.UnitsPerCase != line.UnitsPerCase):
+			changed = append(changed, lineError(model.Conflict("order.line_terms_changed", "Name", line.Name, "Quote", line.Quote,
 				"Rate", line.TaxRate.String(), "UnitsPerCase", line.UnitsPerCase), line.SKU))
 		}
 		lines[i] = line

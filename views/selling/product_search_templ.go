@@ -21,7 +21,7 @@ import (
 )
 
 func productPage(ctx context.Context, cart orders.Cart) ui.Page {
-	page := ui.Page{Title: cart.Shop.Name, Subtitle: ui.Dotted(cart.Shop.Code, cart.Shop.Address), Scripts: []string{"cart.js"}}
+	page := ui.Page{Title: cart.Shop.Name, Subtitle: ui.Dotted(cart.Shop.Code, cart.Shop.Address), Scripts: cartScripts(ctx, cart)}
 	if cart.Amends != 0 {
 		page.Back = CartPath(cart)
 	} else if model.ActorFrom(ctx).Role != model.RoleShopkeeper {
