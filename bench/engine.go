@@ -18,10 +18,12 @@ type engine struct {
 	placers, window int
 }
 
+const surtido = "surtido"
+
 var engines = map[string]engine{
-	"surtido": {start: startSurtido, placers: 32, window: 512},
-	"river":   {start: startRiver, placers: 16, window: 512},
-	"dbos":    {start: startDBOS, placers: 16, window: 64},
+	surtido: {start: startSurtido, placers: 128, window: 1024},
+	"river": {start: startRiver, placers: 16, window: 512},
+	"dbos":  {start: startDBOS, placers: 16, window: 64},
 }
 
 // setup is what an engine gets for one run.
@@ -44,17 +46,17 @@ type chain interface {
 }
 
 // runOnce gives the engine a new database, so that no run inherits another's dead rows.
-func runOnce(ctx context.Context, o options, e engine, measure string) (_ result, err error) {
+func runOnce(ctx context.Context, o options, e engine, m measure) (_ []figure, err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	database, err := url.Parse(o.databaseURL)
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
 	name := "bench_" + strings.ToLower(rand.Text())
 	database.Path = "/" + name
 	if err := execute(ctx, o.databaseURL, "CREATE DATABASE "+name); err != nil {
-		return result{}, err
+		return nil, err
 	}
 	defer func() {
 		err = errors.Join(err, execute(context.WithoutCancel(ctx), o.databaseURL, "DROP DATABASE "+name+" WITH (FORCE)"))
@@ -63,22 +65,18 @@ func runOnce(ctx context.Context, o options, e engine, measure string) (_ result
 	load := newLoad(o)
 	chain, err := e.start(ctx, setup{surtido: o.surtido, databaseURL: database.String(), redisURL: o.redisURL, ready: load.ready, fail: fail})
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, chain.stop()) }()
 	if err := execute(ctx, o.databaseURL, "CHECKPOINT"); err != nil {
-		return result{}, err
+		return nil, err
 	}
 
-	arrivals := load.atRandom
-	if measure == throughput {
-		arrivals = load.saturating(cmp.Or(o.placers, e.placers), cmp.Or(o.window, e.window))
-	}
-	measured, err := load.run(ctx, chain, arrivals)
+	figures, err := m.run(ctx, &trial{load: load, engine: e, chain: chain})
 	if err != nil {
-		return result{}, cmp.Or(context.Cause(ctx), err)
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	return measured, chain.verify(ctx, measured.orders)
+	return figures, chain.verify(ctx, load.placed.Load())
 }
 
 func execute(ctx context.Context, databaseURL, statement string) error {

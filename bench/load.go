@@ -12,16 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// The measures.
-const (
-	throughput = "throughput"
-	latency    = "latency"
-)
-
 // load places orders, and times each from just before it is placed until it is known to be ready.
 type load struct {
 	options
-	placed atomic.Int64
+	order func(id int64) order
+	// drawn counts the orders that were asked for, and placed those that were accepted.
+	drawn, placed atomic.Int64
 
 	mu sync.Mutex
 	// from and until bound the measured time.
@@ -42,28 +38,29 @@ type flight struct {
 type arrivals func(context.Context, chain) error
 
 func newLoad(o options) *load {
-	return &load{options: o, inFlight: map[int64]flight{}}
+	return &load{options: o, order: newOrder, inFlight: map[int64]flight{}}
 }
 
-func (l *load) run(ctx context.Context, c chain, arrive arrivals) (result, error) {
+// run returns once every order is ready.
+func (l *load) run(ctx context.Context, c chain, arrive arrivals) error {
 	l.from = time.Now().Add(l.warmup)
 	l.until = l.from.Add(l.duration)
-	ctx, cancel := context.WithDeadline(ctx, l.until.Add(time.Minute))
+	ctx, cancel := context.WithDeadline(ctx, l.until.Add(patience))
 	defer cancel()
 	err := arrive(ctx, c)
-	for err == nil && l.pending() > 0 {
-		err = sleep(ctx, 10*time.Millisecond)
+	if err == nil {
+		err = await(ctx, func() bool { return l.pending() == 0 })
 	}
 	if err != nil {
-		return result{}, fmt.Errorf("%d of %d orders are not ready: %w", l.pending(), l.placed.Load(), err)
+		return fmt.Errorf("%d of %d orders are not ready: %w", l.pending(), l.placed.Load(), err)
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if len(l.latencies) == 0 {
-		return result{}, errors.New("no order was placed in the measured time")
+		return errors.New("no order was placed in the measured time")
 	}
-	return result{orders: l.placed.Load(), perSecond: float64(l.finished) / l.duration.Seconds(), latencies: l.latencies}, nil
+	return nil
 }
+
+func (l *load) perSecond() float64 { return float64(l.finished) / l.duration.Seconds() }
 
 // saturating places as fast as the chain finishes: only so many orders may be placed but not ready.
 func (l *load) saturating(placers, window int) arrivals {
@@ -103,11 +100,18 @@ func (l *load) atRandom(ctx context.Context, c chain) error {
 }
 
 func (l *load) place(ctx context.Context, c chain, land func()) error {
-	o := newOrder(l.placed.Add(1))
+	o := l.order(l.drawn.Add(1))
 	l.mu.Lock()
 	l.inFlight[o.ID] = flight{began: time.Now(), land: land}
 	l.mu.Unlock()
-	return c.place(ctx, o)
+	if err := c.place(ctx, o); err != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.inFlight, o.ID)
+		return err
+	}
+	l.placed.Add(1)
+	return nil
 }
 
 func (l *load) ready(id int64) {
@@ -134,6 +138,19 @@ func (l *load) pending() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return len(l.inFlight)
+}
+
+const patience = time.Minute
+
+func await(ctx context.Context, done func() bool) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for !done() {
+		if err := sleep(ctx, time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {

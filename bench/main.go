@@ -17,7 +17,8 @@ import (
 type options struct {
 	surtido               string
 	databaseURL, redisURL string
-	engines, measures     []string
+	engines               []string
+	measures              []measure
 	runs                  int
 	warmup, duration      time.Duration
 	rate                  float64
@@ -41,7 +42,11 @@ func parseOptions() (options, error) {
 	o := options{databaseURL: os.Getenv("SCRATCH_DATABASE_URL"), redisURL: os.Getenv("SCRATCH_REDIS_URL")}
 	flag.StringVar(&o.surtido, "surtido", "bin/surtido", "the binary to measure")
 	engineList := flag.String("engines", "surtido,river,dbos", "engines to run")
-	measureList := flag.String("measures", throughput+","+latency, "what to measure")
+	var names []string
+	for _, m := range measures {
+		names = append(names, m.name)
+	}
+	measureList := flag.String("measures", strings.Join(names, ","), "what to measure")
 	flag.IntVar(&o.runs, "runs", 3, "runs of each engine and measure")
 	seconds := flag.Float64("seconds", 15, "measured seconds in each run")
 	flag.DurationVar(&o.warmup, "warmup", 2*time.Second, "load before the measured seconds")
@@ -50,17 +55,19 @@ func parseOptions() (options, error) {
 	flag.IntVar(&o.window, "window", 0, "throughput: most orders placed but not ready; 0 is each engine's best")
 	flag.Parse()
 	o.duration = time.Duration(*seconds * float64(time.Second))
-	o.engines, o.measures = strings.Split(*engineList, ","), strings.Split(*measureList, ",")
+	o.engines = strings.Split(*engineList, ",")
 
 	for _, name := range o.engines {
 		if _, known := engines[name]; !known {
 			return o, fmt.Errorf("unknown engine %q", name)
 		}
 	}
-	for _, name := range o.measures {
-		if name != throughput && name != latency {
+	for name := range strings.SplitSeq(*measureList, ",") {
+		m, known := findMeasure(name)
+		if !known {
 			return o, fmt.Errorf("unknown measure %q", name)
 		}
+		o.measures = append(o.measures, m)
 	}
 	if o.runs < 1 || o.duration <= 0 || o.rate <= 0 || o.warmup < 0 || o.placers < 0 || o.window < 0 {
 		return o, errors.New("runs, seconds and rate must be positive, and no number may be negative")
@@ -77,20 +84,23 @@ func compare(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	results := results{}
+	results := results{values: map[series][]float64{}}
 	for run := 1; run <= o.runs; run++ {
-		for _, measure := range o.measures {
+		for _, m := range o.measures {
 			for _, name := range o.engines {
-				result, err := runOnce(ctx, o, engines[name], measure)
-				if err != nil {
-					return fmt.Errorf("%s, %s: %w", name, measure, err)
+				if name != surtido && !m.peers {
+					continue
 				}
-				fmt.Fprintf(os.Stderr, "run %d of %d  %-10s  %-7s  %s\n", run, o.runs, measure, name, result)
-				results.add(name, measure, result)
+				figures, err := runOnce(ctx, o, engines[name], m)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", name, m.name, err)
+				}
+				fmt.Fprintf(os.Stderr, "run %d of %d  %-10s  %-7s  %v\n", run, o.runs, m.name, name, figures)
+				results.add(name, figures)
 			}
 		}
 	}
 	fmt.Printf("\n%s\n", heading)
-	results.print(o)
+	results.print(o.runs)
 	return nil
 }

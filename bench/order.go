@@ -37,3 +37,10 @@ func newOrder(id int64) order {
 	slices.SortFunc(o.Lines, func(a, b line) int { return a.Product - b.Product })
 	return o
 }
+
+// hotOrder is newOrder in the first warehouse, with the first product on its first line.
+func hotOrder(id int64) order {
+	o := newOrder(id)
+	o.Warehouse, o.Lines[0].Product = 1, 1
+	return o
+}

@@ -11,19 +11,17 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// result is one verified run.
-type result struct {
-	orders    int64
-	perSecond float64
-	latencies []time.Duration
+// figure is one number of one verified run.
+type figure struct {
+	title string
+	value float64
 }
 
-func (r result) String() string {
-	return fmt.Sprintf("%7.1f orders/s  median %6.1f ms  p99 %6.1f ms  %d orders verified",
-		r.perSecond, r.milliseconds(0.5), r.milliseconds(0.99), r.orders)
-}
+func (f figure) String() string { return fmt.Sprintf("%s: %.1f;", f.title, f.value) }
 
-func (r result) milliseconds(q float64) float64 { return quantile(r.latencies, q).Seconds() * 1000 }
+func milliseconds(times []time.Duration, q float64) float64 {
+	return quantile(times, q).Seconds() * 1000
+}
 
 // quantile interpolates, so the median of an even number of runs favours neither middle one.
 func quantile[T time.Duration | float64](values []T, q float64) T {
@@ -33,42 +31,33 @@ func quantile[T time.Duration | float64](values []T, q float64) T {
 	return low + T(float64(high-low)*(at-math.Floor(at)))
 }
 
-type series struct{ engine, measure string }
+type series struct{ title, engine string }
 
-type results map[series][]result
-
-func (r results) add(engine, measure string, run result) {
-	key := series{engine, measure}
-	r[key] = append(r[key], run)
+type results struct {
+	order  []series
+	values map[series][]float64
 }
 
-// print writes a Markdown table for each figure: the median of the runs, their range, and the first engine's ratio to the others.
-func (r results) print(o options) {
-	atRate := fmt.Sprintf(" ms to ready at %g orders/s", o.rate)
-	for _, figure := range []struct {
-		measure, title string
-		of             func(result) float64
-	}{
-		{throughput, "Orders/s", func(r result) float64 { return r.perSecond }},
-		{latency, "Median" + atRate, func(r result) float64 { return r.milliseconds(0.5) }},
-		{latency, "p99" + atRate, func(r result) float64 { return r.milliseconds(0.99) }},
-	} {
-		if !slices.Contains(o.measures, figure.measure) {
-			continue
+func (r *results) add(engine string, figures []figure) {
+	for _, f := range figures {
+		key := series{f.title, engine}
+		if r.values[key] == nil {
+			r.order = append(r.order, key)
 		}
-		fmt.Printf("\n| Engine | %s | Range of %d runs | %s ÷ this |\n|---|---|---|---|\n", figure.title, o.runs, o.engines[0])
-		var first float64
-		for i, engine := range o.engines {
-			var values []float64
-			for _, run := range r[series{engine, figure.measure}] {
-				values = append(values, figure.of(run))
-			}
-			median := quantile(values, 0.5)
-			if i == 0 {
-				first = median
-			}
-			fmt.Printf("| %s | %.1f | %.1f to %.1f | %.2f |\n", engine, median, slices.Min(values), slices.Max(values), first/median)
+		r.values[key] = append(r.values[key], f.value)
+	}
+}
+
+// print writes a Markdown table: each figure's median over the runs, their range, and Surtido's ratio to each peer.
+func (r *results) print(runs int) {
+	fmt.Printf("\n| Figure | Engine | Median | Range of %d runs | Surtido ÷ this |\n|---|---|---|---|---|\n", runs)
+	for _, key := range r.order {
+		values, ratio := r.values[key], ""
+		median := quantile(values, 0.5)
+		if ours := r.values[series{key.title, surtido}]; key.engine != surtido && ours != nil {
+			ratio = fmt.Sprintf("%.2f", quantile(ours, 0.5)/median)
 		}
+		fmt.Printf("| %s | %s | %.1f | %.1f to %.1f | %s |\n", key.title, key.engine, median, slices.Min(values), slices.Max(values), ratio)
 	}
 }
 

@@ -14,17 +14,21 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+const webhookSecret = "whsec_YSBzZWNyZXQgZm9yIHRoZSBiZW5jaG1hcmsgYWxvbmU="
+
 // surtidoChain is the real `surtido serve`, with every role on, driven through its API.
 type surtidoChain struct {
 	setup
 	api    *apiClient
 	events *readyWatcher
+	alerts *alertReceiver
 	// undo is what stop has to do, last first.
 	undo []func() error
 }
 
 func startSurtido(ctx context.Context, s setup) (_ chain, err error) {
-	c := &surtidoChain{setup: s}
+	c := &surtidoChain{setup: s, alerts: newAlertReceiver()}
+	c.undo = append(c.undo, func() error { c.alerts.Close(); return nil })
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, c.stop())
@@ -108,7 +112,8 @@ func (c *surtidoChain) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, c.surtido, args...)
 	// The user's own settings could send the orders to a real partner.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "SURTIDO_") })
-	command.Env = append(command.Env, "SURTIDO_DATABASE_URL="+c.databaseURL, "SURTIDO_REDIS_URL="+c.redisURL, "SURTIDO_LOG_LEVEL=warn")
+	command.Env = append(command.Env, "SURTIDO_DATABASE_URL="+c.databaseURL, "SURTIDO_REDIS_URL="+c.redisURL, "SURTIDO_LOG_LEVEL=warn",
+		"SURTIDO_ALERT_URL="+c.alerts.URL, "SURTIDO_WEBHOOK_SECRET="+webhookSecret)
 	command.Stderr = os.Stderr
 	return command
 }

@@ -9,8 +9,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // apiClient writes requests straight to kept-alive connections. The load shares the cores
@@ -27,6 +29,11 @@ type connection struct {
 	net.Conn
 	answers *bufio.Reader
 }
+
+// busyError is a 503 that says when to come back.
+type busyError struct{ retryAfter time.Duration }
+
+func (busyError) Error() string { return "placing an order: 503" }
 
 func newAPIClient(address string, tokens []string) *apiClient {
 	return &apiClient{address: address, tokens: tokens}
@@ -63,6 +70,9 @@ func (a *apiClient) place(ctx context.Context, o order) (string, error) {
 	answer, err := io.ReadAll(response.Body)
 	if err != nil {
 		return "", err
+	}
+	if seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")); seconds > 0 && response.StatusCode == http.StatusServiceUnavailable {
+		return "", busyError{time.Duration(seconds) * time.Second}
 	}
 	if response.StatusCode != http.StatusCreated {
 		return "", fmt.Errorf("placing an order: %s: %s", response.Status, answer)

@@ -7,11 +7,14 @@ import (
 
 	"surtido/internal/flow"
 	"surtido/store/internal/db"
+	"surtido/store/model"
 )
 
 const (
 	// Two sets at once keep PostgreSQL busy while one is being prepared; more only make sets smaller.
 	setsInFlight = 2
+	// More would only wait longer, and take the gateway's room from everything else.
+	maxWaiting = 1024
 	// A set gives up on a lock this soon, so that one contended write can't hold up the others.
 	setLockWait  = 250 * time.Millisecond
 	contendedFor = 10 * time.Second
@@ -20,6 +23,11 @@ const (
 
 // join takes the write through the next set, or alone if that set fails.
 func (op *Operation[In, Out]) join(ctx context.Context, d *db.DB, write *Write[In, Out]) {
+	defer op.waiting.Add(-1)
+	if op.waiting.Add(1) > maxWaiting {
+		write.Err = model.Unavailable("error.unavailable")
+		return
+	}
 	// A commit that reports an error may have gone through. With a key, the second try then replays.
 	if write.Key == "" {
 		write.Key = rand.Text()

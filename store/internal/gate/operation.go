@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"surtido/internal/flow"
@@ -69,6 +70,7 @@ type Operation[In, Out any] struct {
 	apply     Apply[In, Out]
 	excludes  func(In) []int64
 	grouped   bool
+	waiting   atomic.Int64
 	gatherers sync.Map // one for each *db.DB
 }
 
