@@ -16,6 +16,7 @@ type screens struct {
 func New(options web.Options) *web.Gateway {
 	s := &screens{store: options.Store, gateway: web.NewGateway(options)}
 	s.gateway.Add(s.routes()...)
+	s.gateway.Add(s.reportRoutes()...)
 	s.gateway.Add(s.fileRoutes()...)
 	s.gateway.Add(s.catalogRoutes()...)
 	s.gateway.Add(s.documentRoutes()...)

@@ -15,8 +15,8 @@ const (
 	unstorable = "\x00\xff?%"
 	largestID  = "9223372036854775807"
 
-	textFields = `action address assignee barcode category cause code country current department do key kind label login name next note
-		number only operation password phone q reason reference role shop show sku stage state status subject tax_id time_zone
+	textFields = `action address assignee barcode category cause code country current day department do from key kind label login name next note
+		number only operation password period phone q reason reference role shop show sku stage state status subject tax_id time_zone
 		to token user vendor view warehouse`
 	numberFields = `after amends before cases credit_limit id minutes order outage pass price seen tax_rate terms_days through
 		units units_per_case version visit_order`

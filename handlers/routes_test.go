@@ -36,6 +36,8 @@ var holders = map[model.Permission]string{
 	model.UseFiles:          "viewer warehouse support manager",
 	model.WorkInbox:         "support",
 	model.ReadChain:         "support",
+	model.ReadReports:       "vendor manager",
+	model.Reconcile:         "manager",
 	model.InviteShopkeepers: "vendor manager",
 	model.ManageCampaigns:   "manager",
 	model.SettlePrizes:      "warehouse manager",

@@ -20,6 +20,7 @@ import (
 	"surtido/store/internal/notices"
 	"surtido/store/monitor"
 	"surtido/store/orders"
+	"surtido/store/reports"
 	"surtido/store/security"
 	"surtido/store/shipping"
 	"surtido/store/stock"
@@ -56,6 +57,7 @@ type Store struct {
 	Monitor      *monitor.Monitor
 	Notices      *notices.Notices
 	Integrity    *integrity.Integrity
+	Reports      *reports.Reports
 	Support      *support.Support
 	Security     *security.Security
 
@@ -91,6 +93,7 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Monitor = monitor.New(s.monitor, s.main)
 	s.Notices = notices.New(s.security, s.Installation.ID)
 	s.Integrity = integrity.New(s.main)
+	s.Reports = reports.New(s.main)
 	s.Support = support.New(s.main)
 	s.Orders = orders.New(s.main, s.Catalog)
 	s.Campaigns = campaigns.New(s.main)
@@ -109,6 +112,7 @@ func Operations() []gate.Declaration {
 		accounts.Operations(),
 		catalog.Operations(),
 		stock.Operations(),
+		reports.Operations(),
 		support.Operations(),
 		orders.Operations(),
 		campaigns.Operations(),

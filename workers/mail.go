@@ -11,14 +11,16 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"surtido/store/model"
+	"surtido/store/reports"
 	"surtido/store/security"
+	books "surtido/views/reports"
 	console "surtido/views/security"
 )
 
 // Mail servers limit the connections of one client.
 const mailCalls = 4
 
-// Mailer sends security's alerts by e-mail.
+// Mailer sends alerts by e-mail.
 type Mailer struct {
 	host    string
 	options []mail.Option
@@ -73,7 +75,13 @@ func (w *Workers) mailConsumer() *consumer {
 func (m *Mailer) send(ctx context.Context, call model.Call) model.Answer {
 	ctx, cancel := context.WithTimeout(ctx, model.CallTimeout)
 	defer cancel()
-	subject, body := console.Mail(ctx, call.Data.(security.Alert))
+	var subject, body string
+	switch alert := call.Data.(type) {
+	case security.Alert:
+		subject, body = console.Mail(ctx, alert)
+	case reports.Reconciliation:
+		subject, body = books.Mail(ctx, alert)
+	}
 	message := mail.NewMsg()
 	message.FromMailAddress(m.from)
 	message.ToMailAddress(m.to...)

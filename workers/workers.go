@@ -92,6 +92,9 @@ func Start(ctx context.Context, options Options) (_ *Workers, err error) {
 			w.keepSweeping(c)
 		}
 	}
+	if slices.Contains(w.Roles, "jobs") {
+		w.keepReports()
+	}
 	if slices.Contains(w.Roles, "relay") {
 		w.every(relayEvery, "relay", w.relay)
 	}

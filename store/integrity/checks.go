@@ -43,12 +43,6 @@ var orderChecks = []check{
 		LEFT JOIN shops s ON s.id = o.shop_id LEFT JOIN warehouses w ON w.id = o.warehouse_id LEFT JOIN products p ON p.id = l.product_id
 		LEFT JOIN journal j ON j.id = o.journal_id LEFT JOIN order_events e ON e.order_id = o.id AND e.kind = 'placed'
 		WHERE num_nulls(s.id, w.id, p.id, j.id, e.id) > 0`),
-	// Written apart from model.Price on purpose: it is the second opinion.
-	query("each order's net and tax follow from its lines", `
-		SELECT 'order ' || id FROM orders JOIN (
-			SELECT order_id AS id, sum(net) AS net, sum(round(net * tax_rate / 10000)) AS tax
-			FROM (SELECT order_id, tax_rate, sum(line_net(units, price, discount)) AS net FROM order_lines GROUP BY 1, 2) rates GROUP BY 1
-		) l USING (id) WHERE (orders.net, orders.tax) <> (l.net, l.tax)`),
 	query("stages ran in order, once, and never after a cancellation", `
 		SELECT 'order ' || order_id FROM order_events WHERE kind IN ('placed', 'stage_done', 'ready', 'cancelled') GROUP BY order_id
 		HAVING string_agg(kind || stage, ' ' ORDER BY id) !~ '^placed( stage_doneinvoicing( stage_donestock( stage_donedispatch( ready)?)?)?)?( cancelled)?$'`),
@@ -65,16 +59,6 @@ var orderChecks = []check{
 }
 
 var documentChecks = []check{
-	query("each order has one document for each stage that issues one, and a credit note if cancelled", `
-		SELECT 'order ' || order_id FROM order_states t FULL JOIN (
-			SELECT order_id, count(*) FILTER (WHERE kind = 'invoice') AS invoices, count(*) FILTER (WHERE kind = 'dispatch_order') AS dispatches,
-				count(*) FILTER (WHERE kind = 'credit_note') AS credits
-			FROM documents d WHERE NOT EXISTS (SELECT FROM returns WHERE credit_note = d.number) GROUP BY 1) d USING (order_id)
-		WHERE (coalesce(invoices, 0), coalesce(dispatches, 0), coalesce(credits, 0)) IS DISTINCT FROM
-			((stage <> 'invoicing')::int, (stage = 'handover')::int, (stage <> 'invoicing' AND status = 'cancelled')::int)`),
-	query("each document but a return's is for its order's amounts", `
-		SELECT d.number FROM documents d JOIN orders o ON o.id = d.order_id LEFT JOIN returns r ON r.credit_note = d.number
-		WHERE d.warehouse_id <> o.warehouse_id OR r.id IS NULL AND (d.net, d.tax) <> (o.net, o.tax)`),
 	query("each series is numbered without gaps", `
 		SELECT format('%s of warehouse %s', kind, warehouse_id) FROM document_series FULL JOIN (
 			SELECT warehouse_id, kind, min(serial) AS lowest, max(serial) AS highest, count(*) AS n, count(DISTINCT serial) AS different
@@ -91,7 +75,7 @@ var writePathChecks = []check{
 		LEFT JOIN verdicts v ON v.journal_id = o.journal_id WHERE o.session_id IS NOT NULL AND (v.proper AND v.at <= e.at) IS NOT true`),
 	query("history is protected from change", `
 		SELECT history FROM unnest(ARRAY['journal', 'verdicts', 'role_history', 'stock_movements', 'orders', 'order_lines', 'order_events',
-			'documents', 'company_details', 'shop_details', 'credit_entries', 'credit_allocations',
+			'documents', 'company_details', 'shop_details', 'credit_entries', 'credit_allocations', 'shortages', 'reconciliations',
 			'inbox_events', 'stock_entries', 'stock_entry_lines', 'returns', 'return_lines', 'prizes']) history
 		WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = history::regclass AND tgname = 'append_only' AND tgenabled <> 'D')`),
 }

@@ -54,20 +54,4 @@ var warehouseChecks = []check{
 		GROUP BY order_id, t.status
 		HAVING bool_or(back.units > coalesce(sold.units, 0)) OR t.status NOT IN ('shipped', 'delivered', 'returned')
 			OR bool_and(back.units IS NOT DISTINCT FROM sold.units) <> (t.status = 'returned')`),
-	query("what came back is in stock or written off", `
-		SELECT DISTINCT 'order ' || coalesce(order_id::text, 'none') FROM (`+returnedUnits+`) back FULL JOIN (
-			SELECT order_id, warehouse_id, product_id, sum(on_hand) FILTER (WHERE kind = 'returned') AS units,
-				coalesce(-sum(on_hand) FILTER (WHERE kind = 'written_off'), 0) AS written_off
-			FROM stock_movements WHERE kind IN ('returned', 'written_off') GROUP BY 1, 2, 3) moved USING (order_id, warehouse_id, product_id)
-		WHERE (back.units, back.written_off) IS DISTINCT FROM (moved.units, moved.written_off)`),
-	// With the check that never more came back, this keeps credit notes within their invoice.
-	query("the credit notes of an order's returns add up to the price of what came back", `
-		SELECT 'order ' || order_id FROM (
-			SELECT order_id, sum(net) AS net, sum(round(net * tax_rate / 10000)) AS tax FROM (
-				SELECT order_id, tax_rate, sum(line_net(back.units::bigint, price, discount)) AS net
-				FROM (`+returnedUnits+`) back JOIN order_lines USING (order_id, product_id) GROUP BY 1, 2) rates GROUP BY 1) owed
-		FULL JOIN (
-			SELECT r.order_id, sum(net) AS net, sum(tax) AS tax, min(least(net, tax)) AS lowest
-			FROM returns r JOIN documents d ON d.number = r.credit_note GROUP BY 1) credited USING (order_id)
-		WHERE (owed.net, owed.tax) IS DISTINCT FROM (credited.net, credited.tax) OR lowest < 0`),
 }

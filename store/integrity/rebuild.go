@@ -9,6 +9,7 @@ import (
 
 	"surtido/store/internal/db"
 	"surtido/store/internal/orderlog"
+	"surtido/store/internal/rollup"
 	"surtido/store/model"
 	"surtido/store/stock"
 )
@@ -60,8 +61,12 @@ func (i *Integrity) Rebuild(ctx context.Context) ([]Rebuilt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("rebuilding debts: %w", err)
 	}
+	rollups, err := rollup.Rebuild(ctx, i.db)
+	if err != nil {
+		return nil, fmt.Errorf("rebuilding the rollups: %w", err)
+	}
 	inbox, err := i.rebuildInbox(ctx)
-	return append(results, prizes, debts, inbox), err
+	return append(results, prizes, debts, Rebuilt{"report rollups", rollups}, inbox), err
 }
 
 // staleStates replays the events of the orders o that meet a condition, and reports each

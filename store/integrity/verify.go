@@ -33,26 +33,40 @@ type check struct {
 }
 
 // query makes a check from SQL that gives one text for each thing that breaks the invariant.
-func query(invariant, sql string) check {
+func query(invariant, sql string, args ...any) check {
 	return check{invariant, func(ctx context.Context, tx *db.Tx, report func(string)) error {
 		return db.Each(ctx, tx, func(row pgx.CollectableRow) error {
 			example, err := pgx.RowTo[string](row)
 			report(example)
 			return err
-		}, sql)
+		}, sql, args...)
 	}}
+}
+
+func (c check) run(ctx context.Context, tx *db.Tx) (Finding, error) {
+	finding := Finding{Invariant: c.invariant}
+	if err := c.find(ctx, tx, func(example string) {
+		if finding.Broken++; len(finding.Examples) < maxExamples {
+			finding.Examples = append(finding.Examples, example)
+		}
+	}); err != nil {
+		return finding, fmt.Errorf("checking that %s: %w", c.invariant, err)
+	}
+	return finding, nil
 }
 
 func checks() []check {
 	return slices.Concat(
 		stockChecks,
 		orderChecks,
+		db.Column(orderRules, orderRule.check),
 		documentChecks,
 		partyChecks,
 		warehouseChecks,
 		campaignChecks,
 		creditChecks,
 		inboxChecks,
+		reportChecks,
 		writePathChecks,
 		securityChecks,
 	)
@@ -65,13 +79,9 @@ func (i *Integrity) Verify(ctx context.Context) (findings []Finding, err error) 
 		tx.Queue(`SET LOCAL enable_nestloop = off`)
 		tx.Queue(`SET LOCAL work_mem = '64MB'`)
 		for _, c := range checks() {
-			finding := Finding{Invariant: c.invariant}
-			if err := c.find(ctx, tx, func(example string) {
-				if finding.Broken++; len(finding.Examples) < maxExamples {
-					finding.Examples = append(finding.Examples, example)
-				}
-			}); err != nil {
-				return fmt.Errorf("checking that %s: %w", c.invariant, err)
+			finding, err := c.run(ctx, tx)
+			if err != nil {
+				return err
 			}
 			findings = append(findings, finding)
 		}

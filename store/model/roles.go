@@ -43,6 +43,8 @@ const (
 	UseFiles          Permission = "files.use" // export whole lists, and upload what other permissions allow
 	WorkInbox         Permission = "inbox.work"
 	ReadChain         Permission = "chain.read"
+	ReadReports       Permission = "reports.read"
+	Reconcile         Permission = "books.reconcile"
 	InviteShopkeepers Permission = "shopkeepers.invite"
 	ManageCampaigns   Permission = "campaigns.manage"
 	SettlePrizes      Permission = "prizes.settle" // hand them over, or return them to stock
@@ -52,12 +54,12 @@ const (
 )
 
 var permissionsByRole = map[Role][]Permission{
-	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, InviteShopkeepers, ReadCredit, TakePayments},
+	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadReports, InviteShopkeepers, ReadCredit, TakePayments},
 	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadCredit},
 	RoleViewer:     {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
 	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders, SettlePrizes},
 	RoleSupport:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},
-	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, InviteShopkeepers, ManageCampaigns, SettlePrizes, ReadCredit, TakePayments},
+	RoleManager:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteOrders, WriteCatalog, ReadReports, Reconcile, InviteShopkeepers, ManageCampaigns, SettlePrizes, ReadCredit, TakePayments},
 	RoleSecurity:   {OwnAccount, ReadOrders, ManageSecurity},
 }
 

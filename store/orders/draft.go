@@ -133,15 +133,18 @@ func lockStock(ctx context.Context, tx *db.Tx, orders ...*model.Order) (stock.Le
 // reserve takes all of the order's lines from levels, or none and names each short line.
 func reserve(levels stock.Levels, order *model.Order) error {
 	var short []*model.Error
+	var lines []model.Line
 	movements := stock.ForOrders(stock.Reserved, order)
 	for i, line := range order.Lines {
 		if available := levels[movements[i].Item].Available(); available < line.Units {
+			lines = append(lines, line)
 			short = append(short, lineError(
 				model.Conflict("order.line_short", "Name", line.Name, "Wanted", line.Units, "Available", available), line.SKU))
 		}
 	}
-	if len(short) == 0 {
-		levels.Apply(movements...)
+	if len(short) > 0 {
+		return shortage{refuseLines(model.Conflict("order.short"), short), order, lines}
 	}
-	return refuseLines(model.Conflict("order.short"), short)
+	levels.Apply(movements...)
+	return nil
 }

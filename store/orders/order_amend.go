@@ -31,6 +31,7 @@ func (o *Orders) amend(ctx context.Context, actor model.Actor, key string, a ame
 		return nil, err
 	}
 	result, err := amend.Do(ctx, o.db, actor, key, a)
+	o.noteShortage(ctx, key, err)
 	return o.orderOf(ctx, actor, result, err)
 }
 

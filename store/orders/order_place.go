@@ -21,6 +21,7 @@ func (o *Orders) Place(ctx context.Context, actor model.Actor, key string, reque
 		return nil, err
 	}
 	result, err := place.Do(ctx, o.db, actor, key, request)
+	o.noteShortage(ctx, key, err)
 	return o.orderOf(ctx, actor, result, err)
 }
 
@@ -51,6 +52,9 @@ func (o *Orders) Import(ctx context.Context, actor model.Actor, requests []Reque
 	for i, write := range writes {
 		if refusal := model.AsError(write.Err); refusal != nil && refusal.Key == gate.KeyReused {
 			write.Err = model.Invalid("order.reference_reused", "Reference", write.In.Reference)
+		}
+		if !rehearsal {
+			o.noteShortage(ctx, write.Key, write.Err)
 		}
 		outcomes[positions[i]] = Imported{write.Out.OrderID, write.Replayed, write.Err}
 	}

@@ -24,6 +24,8 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.shops", Icon: IconStore, Permission: model.WriteOrders, Only: isVendor},
 	{Path: "/shops", Key: "nav.order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: isShopkeeper},
 	{Path: "/orders", Key: "nav.orders", Icon: IconReceiptText, Permission: model.ReadOrders},
+	{Path: "/reports", Key: "nav.own_sales", Icon: IconChartColumn, Permission: model.ReadReports, Only: isVendor},
+	{Path: "/reports", Key: "nav.reports", Icon: IconChartColumn, Permission: model.ReadReports, Only: model.Role.IsStaff},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
 	{Path: "/dispatch", Key: "nav.dispatch", Icon: IconTruck, Permission: model.ReadWarehouse},
 	{Path: "/stock", Key: "nav.stock", Icon: IconBoxes, Permission: model.ReadWarehouse},
@@ -51,6 +53,7 @@ var homes = map[model.Role]string{
 	model.RoleSecurity:  "/security",
 	model.RoleWarehouse: "/dispatch",
 	model.RoleSupport:   "/inbox",
+	model.RoleManager:   "/reports",
 }
 
 func isVendor(role model.Role) bool     { return role == model.RoleVendor }
