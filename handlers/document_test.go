@@ -9,6 +9,7 @@ import (
 	"surtido/internal/testenv"
 	"surtido/store/catalog"
 	"surtido/store/model"
+	"surtido/store/orders"
 	"surtido/store/shipping"
 	"surtido/store/storetest"
 )
@@ -116,4 +117,20 @@ func TestAnAdminEditsTheCompany(t *testing.T) {
 	if saved := s.Number(`SELECT count(*) FROM company_details WHERE legal_name <> ''`); saved != 1 {
 		t.Errorf("%d edits were saved", saved)
 	}
+}
+
+func TestTheCartTheAPIAndThePDFHaveOneTotal(t *testing.T) {
+	t.Parallel()
+	s := handlerstest.Start(t)
+	s.Exec(`UPDATE warehouses SET country = 'MX' WHERE key = 'LIM'; INSERT INTO prices (product_id, country, price) VALUES (1, 'MX', 34835)`)
+	campaign := storetest.Campaign(storetest.Off(400, "A"))
+	campaign.Country = "MX"
+	s.Launch(campaign)
+	vendor := s.SignIn("vendor")
+	_, err := s.Orders.SetCartLines(t.Context(), vendor.Actor, orders.CartKey{Shop: "T1"}, storetest.Units("A", 16))
+	s.Must(err)
+	vendor.Get("/shops/1/cart").Want(http.StatusOK, "$5,350.66", "$856.11", "$6,206.77")
+	s.Ready("T1", storetest.Units("A", 16))
+	vendor.Get("/api/v1/orders/1").Want(http.StatusOK, `"net":"5350.66"`, `"tax":"856.11"`, `"total":"6206.77"`)
+	wantDocument(t, vendor, "F-LIM-000001", "4%", "-$222.94", "$5,350.66", "$856.11", "$6,206.77")
 }
