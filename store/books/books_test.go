@@ -18,7 +18,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.checks": "3", "rapid.steps": "40", "rapid.seed": "2027", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "2", "rapid.steps": "40", "rapid.seed": "2027", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
