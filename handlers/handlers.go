@@ -22,5 +22,6 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.documentRoutes()...)
 	s.gateway.Add(s.warehouseRoutes()...)
 	s.gateway.Add(s.offlineRoutes()...)
+	s.gateway.Add(s.campaignRoutes()...)
 	return s.gateway
 }

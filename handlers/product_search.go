@@ -16,9 +16,13 @@ func (s *screens) searchProducts(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	offers, err := s.store.Catalog.Offers(r.Context(), web.Actor(r), cart.Shop.Code, catalog.ProductQuery{
+	query := catalog.ProductQuery{
 		Text: web.FormText(r, "q"), Category: r.FormValue("category"), After: r.FormValue(selling.CursorParam), Limit: productsPerPage,
-	})
+	}
+	if query.Category == selling.DiscountedCategory {
+		query.Category, query.Discounted = "", true
+	}
+	offers, err := s.store.Catalog.Offers(r.Context(), web.Actor(r), cart.Shop.Code, query)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"context"
 	"testing"
 
 	"surtido/store/campaigns"
@@ -41,13 +40,13 @@ func campaignTrials(t *testing.T) map[string]trial {
 		c.Mark(c.Ready("T1", storetest.Units("B", 1)), shipping.Ship)
 		c.Mark(c.Ready("T2", storetest.Units("B", 1)), shipping.Ship)
 	}
-	settle := func(call func(*campaigns.Campaigns) settling, orderID int64) write {
+	settle := func(call func(*campaigns.Campaigns) campaigns.Settler, orderID int64) write {
 		return func(c *storetest.Company, actor model.Actor) error {
 			_, err := call(c.Campaigns)(t.Context(), actor, campaigns.PrizeKey{OrderID: orderID, CampaignID: 1})
 			return err
 		}
 	}
-	handOver, putBack := func(c *campaigns.Campaigns) settling { return c.HandOver }, func(c *campaigns.Campaigns) settling { return c.Return }
+	handOver, putBack := func(c *campaigns.Campaigns) campaigns.Settler { return c.HandOver }, func(c *campaigns.Campaigns) campaigns.Settler { return c.Return }
 	return map[string]trial{
 		"campaign.create": {write: create("First"), later: create("Second"), state: open},
 		"campaign.end": {
@@ -73,5 +72,3 @@ func campaignTrials(t *testing.T) map[string]trial {
 		"prize.return":    {before: twoWinners, write: settle(putBack, 1), later: settle(handOver, 2), state: prizes},
 	}
 }
-
-type settling = func(context.Context, model.Actor, campaigns.PrizeKey) (*model.Order, error)

@@ -30,7 +30,7 @@ func Ensure(ctx context.Context, s *store.Store) error {
 		return err
 	}
 	c := newCompany()
-	for _, step := range []func(context.Context, *store.Store) error{c.storeCatalog, c.storeStock, c.storeOrders} {
+	for _, step := range []func(context.Context, *store.Store) error{c.storeCatalog, c.storeStock, c.storeCampaign, c.storeOrders} {
 		if err := step(ctx, s); err != nil {
 			return fmt.Errorf("sample company: %w", err)
 		}

@@ -60,7 +60,7 @@ func TestEveryRoleFindsSomethingToDo(t *testing.T) {
 	// A start that stopped after some orders ends in the same place.
 	resumed, resumedSummary := open(t, store.ForDemo)
 	c := newCompany()
-	must(0, errors.Join(c.storeCatalog(ctx, resumed), c.storeStock(ctx, resumed), c.rounds[0].place(ctx, resumed, true)))
+	must(0, errors.Join(c.storeCatalog(ctx, resumed), c.storeStock(ctx, resumed), c.storeCampaign(ctx, resumed), c.rounds[0].place(ctx, resumed, true)))
 	must(0, Ensure(ctx, resumed))
 	if got, want := resumedSummary(), summary(); got != want {
 		t.Errorf("resumed %s, at one go %s", got, want)

@@ -16,11 +16,8 @@ var (
 	end    = gate.Declare("campaign.end", model.ManageCampaigns, gate.Each(applyEnd), gate.UndoWith(undoEnd))
 )
 
-// Message keys of the refusals that a form treats apart.
-const (
-	BadWindowKey = "campaign.bad_window"
-	StaleKey     = "campaign.stale"
-)
+// BadWindowKey is the message key of the refusal of a window that doesn't start before it ends.
+const BadWindowKey = "campaign.bad_window"
 
 // Create makes a campaign, once for its key, and gives its id.
 func (c *Campaigns) Create(ctx context.Context, actor model.Actor, key string, campaign Campaign) (int64, error) {
@@ -68,7 +65,7 @@ func applyEdit(ctx context.Context, tx *db.Tx, write *saving) error {
 	case old.EndedAt != nil:
 		return model.Conflict("campaign.already_ended")
 	case old.Version != write.In.Version:
-		return model.Conflict(StaleKey)
+		return model.Conflict("campaign.stale")
 	}
 	c, err := write.In.checked(ctx, tx, old)
 	if err != nil {

@@ -33,6 +33,9 @@ var (
 	putBack  = gate.Declare("prize.return", model.SettlePrizes, settle(model.PrizeReturned), gate.UndoWith(undoSettlement))
 )
 
+// Settler is HandOver or Return.
+type Settler func(context.Context, model.Actor, PrizeKey) (*model.Order, error)
+
 // HandOver takes a prize's goods out of stock, and gives its order. The order must have shipped, so that it
 // can't be cancelled with the prize kept. Handing it over again changes nothing.
 func (c *Campaigns) HandOver(ctx context.Context, actor model.Actor, key PrizeKey) (*model.Order, error) {

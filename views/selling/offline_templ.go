@@ -604,7 +604,7 @@ func offlineProducts() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Choices("category", messages.T(ctx, "selling.products.category"), categoryOptions(ctx, nil)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Choices("category", messages.T(ctx, "selling.products.category"), categoryOptions(ctx, nil, false)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -40,6 +40,8 @@ const IconEye IconName = "eye"
 
 const IconFileText IconName = "file-text"
 
+const IconGift IconName = "gift"
+
 const IconHand IconName = "hand"
 
 const IconHourglass IconName = "hourglass"
@@ -71,6 +73,8 @@ const IconPackage IconName = "package"
 const IconPackageCheck IconName = "package-check"
 
 const IconPencil IconName = "pencil"
+
+const IconPercent IconName = "percent"
 
 const IconPhone IconName = "phone"
 
