@@ -91,6 +91,7 @@ func TestAPrizeIsSettledOnceByPageOrAPI(t *testing.T) {
 	}
 	program.JSON(http.MethodPost, "/api/v1/orders/1/prizes/1/return", "").Want(http.StatusConflict)
 	warehouse.HTMX().Post("/orders/1/prizes/1/return").Want(http.StatusConflict, "already been handed over", "Handed over")
+	warehouse.HTMX().Post("/dispatch/"+string(shipping.UndoShipping)+"?only=1").Want(http.StatusConflict, "already been handed over")
 	warehouse.Get("/prizes").Want(http.StatusOK, "No prizes here")
 	s.Verify()
 }

@@ -66,7 +66,7 @@ func settle(to model.PrizeState) gate.Apply[PrizeKey, settled] {
 			return model.Conflict("prize.not_shipped", "Number", order.Number())
 		}
 		var log orderlog.Log
-		stock.Lock(tx, Lock(tx, order).Items)
+		stock.Hold(tx, Lock(tx, order).Items)
 		change(tx, &log, order, prize, to, author{write.Actor.ID, write.ID})
 		log.Write(tx)
 		return nil

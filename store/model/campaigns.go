@@ -138,6 +138,11 @@ func (o *Order) Earns(prize Prize) bool {
 	return o.State.Status != StatusCancelled && o.Net-o.priceOf(o.Returns).Net >= prize.MinNet
 }
 
+// GavePrize reports whether a prize of the order has been handed over.
+func (o *Order) GavePrize() bool {
+	return slices.ContainsFunc(o.Prizes, func(p Prize) bool { return p.State == PrizeHandedOver })
+}
+
 // MissedPrizes lists the events that say why the order didn't win.
 func (o *Order) MissedPrizes() []Event {
 	return slices.DeleteFunc(slices.Clone(o.Events), func(e Event) bool { return e.Kind != EventPrizeMissed })

@@ -135,6 +135,9 @@ func refuseAsItStands(order *model.Order) *model.Error {
 	if order.State.Status == model.StatusShipped && len(order.Returns) > 0 {
 		return conflict(order, "shipping.part_returned")
 	}
+	if order.State.Status == model.StatusShipped && order.GavePrize() {
+		return conflict(order, "prize.already.handed_over")
+	}
 	return conflict(order, "shipping.is."+string(order.State.Status))
 }
 

@@ -50,7 +50,7 @@ func (s Step) Allows(order *model.Order) bool {
 	case HandOver: // Before it ships, that is for the inbox to say.
 		return order.OwedToLogistics() && order.State.HasLeft()
 	case UndoShipping:
-		return order.State.Status == moves[s].from && len(order.Returns) == 0
+		return order.State.Status == moves[s].from && len(order.Returns) == 0 && !order.GavePrize()
 	default:
 		return order.State.Status == moves[s].from
 	}
