@@ -23,5 +23,6 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.warehouseRoutes()...)
 	s.gateway.Add(s.offlineRoutes()...)
 	s.gateway.Add(s.campaignRoutes()...)
+	s.gateway.Add(s.creditRoutes()...)
 	return s.gateway
 }

@@ -14,9 +14,10 @@ func exportRoute(list string, permission model.Permission, export web.Handler) w
 }
 
 // exportPages streams every page of a list. The key is zero for the first page, and next is zero after the last.
-func exportPages[T any](w http.ResponseWriter, r *http.Request, sheet ui.Sheet[T], read func(key int64) (items []T, next int64, err error)) error {
+func exportPages[T any, K comparable](w http.ResponseWriter, r *http.Request, sheet ui.Sheet[T], read func(key K) (items []T, next K, err error)) error {
 	// Read before the file begins, so that a refusal is still an ordinary answer.
-	items, next, err := read(0)
+	var zero K
+	items, next, err := read(zero)
 	if err != nil {
 		return err
 	}
@@ -27,7 +28,7 @@ func exportPages[T any](w http.ResponseWriter, r *http.Request, sheet ui.Sheet[T
 					return err
 				}
 			}
-			if next == 0 {
+			if next == zero {
 				return nil
 			}
 			if items, next, err = read(next); err != nil {

@@ -28,6 +28,7 @@ var (
 )
 
 func (t *Table) newRow(r record) *Row {
+	t.showDates(r.cells)
 	row := &Row{Number: r.number, table: t, cells: r.cells}
 	if t.grid.separator == 0 || len(r.cells) <= len(t.Header) {
 		return row

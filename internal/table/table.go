@@ -26,6 +26,7 @@ type Column struct {
 	Name     string
 	Aliases  []string // other headers that mean it, the most telling first
 	Required bool
+	Date     bool // it is read with Row.Date
 }
 
 // Options say what to look for.
@@ -49,6 +50,7 @@ type Table struct {
 	grid      grid
 	headerRow int
 	marks     []markEvidence // by position in Header
+	dates     []dateEvidence // likewise
 }
 
 // grid is one way to see the file as cells: a workbook's sheet, or a text split at one separator.
@@ -107,15 +109,20 @@ func gridsOf(data []byte) ([]grid, error) {
 	}
 }
 
-// survey counts the rows and notes how each column writes its numbers.
+// survey counts the rows and notes how each column writes its numbers and dates.
 func (t *Table) survey(limit int) error {
-	t.marks = make([]markEvidence, len(t.Header))
+	t.marks, t.dates = make([]markEvidence, len(t.Header)), make([]dateEvidence, len(t.Header))
 	for row, err := range t.Rows() {
 		if err != nil {
 			return err
 		}
 		if t.Len++; t.Len > limit {
 			return model.TooLarge("file.too_many_rows", "Max", limit)
+		}
+		for _, column := range t.columns {
+			if column.Date && t.Has(column.Name) {
+				t.dates[t.Mapping[column.Name]-1].note(row.raw(column.Name).text)
+			}
 		}
 		for _, position := range t.Mapping {
 			if position <= len(row.cells) && row.cells[position-1].kind == textCell {

@@ -24,9 +24,10 @@ const (
 // workbook is read here and not with excelize, whose streaming reader hides a cell's type (the number 1.255 or the
 // text "1.255", a code or a date) and takes a damaged sheet for a short one.
 type workbook struct {
-	parts   map[string]*zip.File
-	texts   []string
-	formats []numberFormat // by style
+	parts    map[string]*zip.File
+	texts    []string
+	formats  []numberFormat // by style
+	from1904 bool
 }
 
 type relationships struct {
@@ -60,6 +61,9 @@ func openWorkbook(data []byte) ([]grid, error) {
 		return nil, err
 	}
 	var index struct {
+		Options struct {
+			From1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -70,7 +74,7 @@ func openWorkbook(data []byte) ([]grid, error) {
 	if err := errors.Join(book.decode("xl/workbook.xml", &index), book.decode("xl/_rels/workbook.xml.rels", &links)); err != nil {
 		return nil, err
 	}
-	if len(index.Sheets) > maxSheets {
+	if book.from1904 = index.Options.From1904; len(index.Sheets) > maxSheets {
 		return nil, errUnpacksTooLarge
 	}
 	targets := map[string]string{} // by id for sheets, by type for the rest

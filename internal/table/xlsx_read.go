@@ -121,6 +121,9 @@ func (b *workbook) newCell(value, kind, style string) (cell, error) {
 		if index, err := strconv.Atoi(style); err == nil && index >= 0 && index < len(b.formats) {
 			format = b.formats[index]
 		}
+		if serial, err := strconv.ParseFloat(value, 64); b.from1904 && format.kind == dateCell && err == nil {
+			value = strconv.FormatFloat(serial+daysTo1904, 'f', -1, 64)
+		}
 		return format.cell(value), nil
 	default:
 		return newTextCell(value), nil

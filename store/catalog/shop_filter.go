@@ -11,7 +11,17 @@ type ShopFilter struct {
 	VendorID   int64
 	Blocked    bool
 	Unassigned bool
+	Debt       DebtFilter
 }
+
+// DebtFilter keeps shops by what they owe.
+type DebtFilter string
+
+// The filters.
+const (
+	Owing   DebtFilter = "owing"
+	Overdue DebtFilter = "overdue"
+)
 
 func (f ShopFilter) where() (where db.Where) {
 	if f.Warehouse != "" {
@@ -25,6 +35,12 @@ func (f ShopFilter) where() (where db.Where) {
 	}
 	if f.Unassigned {
 		where.And("s.vendor_id IS NULL")
+	}
+	switch f.Debt {
+	case Owing:
+		where.And("(SELECT true FROM open_debts WHERE shop_id = s.id LIMIT 1)")
+	case Overdue:
+		where.And("(SELECT true FROM open_debts WHERE shop_id = s.id AND due < (now() AT TIME ZONE w.time_zone)::date LIMIT 1)")
 	}
 	return where
 }

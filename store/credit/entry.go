@@ -50,6 +50,9 @@ const selectEntries = `
 // Reversible reports whether a person can reverse the entry.
 func (e Entry) Reversible() bool { return e.isMoney() && e.ReversedBy == 0 }
 
+// HasDue reports whether the line is a debt with a date of its own.
+func (e Entry) HasDue() bool { return e.Kind == Invoice || e.Kind == Balance && e.Amount > 0 }
+
 func (e Entry) isMoney() bool { return e.Kind == Payment || e.Kind == Collection || e.Kind == Refund }
 
 func (e Entry) reversal(note string) Entry {

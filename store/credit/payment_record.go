@@ -50,6 +50,9 @@ func summarize(shop Shop, e Entry) recorded {
 	return recorded{e.ID, shop.Code, e.Kind, shop.Money(max(e.Amount, -e.Amount)).String()}
 }
 
+// KeyReused is the message key of the refusal of a key that has recorded something else.
+const KeyReused = gate.KeyReused
+
 var pay = gate.Declare("payment.record", model.TakePayments, gate.Each(applyPayment), gate.UndoWith(undoPayment))
 
 // Pay records a payment, once for its key. What exceeds the shop's debts stays in its favour.

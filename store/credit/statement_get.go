@@ -69,19 +69,35 @@ func (c *Credit) Statement(ctx context.Context, actor model.Actor, query Query) 
 		if s.Unpaid, err = describe(ctx, tx, s.Items[:min(len(s.Items), MaxUnpaid)]); err != nil {
 			return err
 		}
-		from := position{math.MaxInt64, math.MaxInt64, s.Balance()}
-		if query.After != "" {
-			if _, err := fmt.Sscanf(query.After, positionFormat, &from.order, &from.entry, &from.balance); err != nil {
-				return model.Invalid("credit.bad_page")
-			}
-		}
-		if query.Limit <= 0 {
-			query.Limit = defaultPage
-		}
-		s.Page, err = readPage(ctx, tx, shop, from, min(query.Limit, MaxPage))
+		s.Page, err = query.read(ctx, tx, shop, position{math.MaxInt64, math.MaxInt64, s.Balance()})
 		return err
 	})
 	return s, err
+}
+
+// Lines reads a page after the first, without the account.
+func (c *Credit) Lines(ctx context.Context, actor model.Actor, query Query) (page Page, _ error) {
+	shop, err := c.Shop(ctx, actor, query.Shop)
+	if err != nil {
+		return page, err
+	}
+	err = c.db.Snapshot(ctx, func(tx *db.Tx) (err error) {
+		page, err = query.read(ctx, tx, shop, position{})
+		return err
+	})
+	return page, err
+}
+
+func (q Query) read(ctx context.Context, tx *db.Tx, shop Shop, from position) (Page, error) {
+	if q.After != "" {
+		if _, err := fmt.Sscanf(q.After, positionFormat, &from.order, &from.entry, &from.balance); err != nil || from.balance == math.MinInt64 {
+			return Page{}, model.Invalid("credit.bad_page")
+		}
+	}
+	if q.Limit <= 0 {
+		q.Limit = defaultPage
+	}
+	return readPage(ctx, tx, shop, from, min(q.Limit, MaxPage))
 }
 
 func describe(ctx context.Context, tx *db.Tx, items []Item) ([]Unpaid, error) {
@@ -109,12 +125,20 @@ func readPage(ctx context.Context, tx *db.Tx, shop Shop, at position, size int) 
 	for len(invoices)+len(entries) > 0 && len(page.Lines) < size {
 		var e Entry
 		if len(entries) == 0 || len(invoices) > 0 && invoices[0].At.After(entries[0].At) {
-			e, invoices, at.order = invoices[0], invoices[1:], invoices[0].OrderID
+			e, invoices = invoices[0], invoices[1:]
 		} else {
-			e, entries, at.entry = entries[0], entries[1:], entries[0].ID
+			e, entries = entries[0], entries[1:]
 		}
 		page.Lines = append(page.Lines, Line{e, dayAt(e.At, shop.TimeZone), at.balance})
 		at.balance -= e.Amount
+	}
+	// What is written after this page must not turn up on the next.
+	at.order, at.entry = 0, 0
+	if len(invoices) > 0 {
+		at.order = invoices[0].OrderID + 1
+	}
+	if len(entries) > 0 {
+		at.entry = entries[0].ID + 1
 	}
 	if len(invoices)+len(entries) > 0 {
 		page.Next = fmt.Sprintf(positionFormat, at.order, at.entry, at.balance)

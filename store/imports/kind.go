@@ -24,7 +24,7 @@ type kind struct {
 	export export
 }
 
-var kinds = []kind{warehouseKind, productKind, priceKind, stockKind, userKind, shopKind, orderKind, returnKind}
+var kinds = []kind{warehouseKind, productKind, priceKind, stockKind, userKind, shopKind, balanceKind, orderKind, returnKind}
 
 // Kinds names the kinds of file, in an order in which an empty installation can import them.
 func Kinds() []string { return db.Column(kinds, func(k kind) string { return k.name }) }

@@ -25,6 +25,7 @@ type Cart struct {
 	Token  string
 	Lines  []CartLine
 	Totals model.Totals
+	Credit CartCredit
 
 	Chances     model.Chances // of a prize
 	Discounting bool          // some campaign gives the shop discounts
@@ -86,6 +87,9 @@ func (c *Cart) read(ctx context.Context, tx *db.Tx, actor model.Actor) error {
 		actor.ID, c.Shop.ID, c.Amends, c.Shop.WarehouseID, c.Shop.Country)
 	if err == nil {
 		err = c.readDeals(ctx, tx, inForce)
+	}
+	if err == nil {
+		err = c.readCredit(ctx, tx)
 	}
 	// A cart that a change of price or case has pushed past the limits shows no total, but can still be mended.
 	c.Totals, _ = model.Price(c.orderLines())

@@ -142,13 +142,23 @@ func shopAside(shop catalog.Shop) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			if ui.Can(ctx, model.ReadCredit) {
+				templ_7745c5c3_Err = sideLink(selling.AccountPath(shop.ID), ui.IconWallet, messages.T(ctx, "credit.statement")).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			if ui.Can(ctx, model.InviteShopkeepers) {
 				templ_7745c5c3_Err = sideLink(selling.ShopPath(shop.ID)+"/shopkeepers", ui.IconUserPlus, messages.T(ctx, "catalog.see_shopkeepers")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -27,6 +27,8 @@ var navigation = []destination{
 	{Path: "/reports", Key: "nav.own_sales", Icon: IconChartColumn, Permission: model.ReadReports, Only: isVendor},
 	{Path: "/reports", Key: "nav.reports", Icon: IconChartColumn, Permission: model.ReadReports, Only: model.Role.IsStaff},
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
+	{Path: "/accounts", Key: "nav.accounts", Icon: IconWallet, Permission: model.ReadCredit, Only: func(role model.Role) bool { return !isShopkeeper(role) }},
+	{Path: "/accounts", Key: "credit.balance", Icon: IconWallet, Permission: model.ReadCredit, Only: isShopkeeper},
 	{Path: "/dispatch", Key: "nav.dispatch", Icon: IconTruck, Permission: model.ReadWarehouse},
 	{Path: "/stock", Key: "nav.stock", Icon: IconBoxes, Permission: model.ReadWarehouse},
 	{Path: "/movements", Key: "nav.movements", Icon: IconScrollText, Permission: model.ReadWarehouse},
