@@ -57,5 +57,5 @@ test("a shopkeeper reads their statement and can't record a payment", async ({ s
   await expect(page.getByRole("link", { name: /Registrar pago|Pagar/ })).toHaveCount(0);
   await checkScreen(page, "credit-shopkeeper");
   await page.locator("#lines").getByRole("link", { name: "Factura" }).first().click();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText("F-");
+  await expect(page).toHaveURL(/\/documents\/F-/);
 });

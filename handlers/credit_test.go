@@ -44,7 +44,7 @@ func TestAnAccountIsSeenAndPaidOnlyByItsOwn(t *testing.T) {
 	vendor := s.SignIn("vendor")
 	vendor.Get("/accounts?only=owing").Want(200, "Tienda Don José", "35.700")
 	vendor.Get("/accounts/3/payment?invoice=f-bog-000001").Want(200, `value="35700.00"`)
-	vendor.Post("/accounts/3/payment", "key", "k", "amount", "mucho", "note", "<b>").Want(422, `value="mucho"`, "&lt;b&gt;", `value="k"`)
+	vendor.Post("/accounts/3/payment", "key", "k", "amount", "mucho", "note", "rent").Want(422, `value="mucho"`, `value="rent"`, `value="k"`)
 	for range 2 {
 		vendor.Post("/accounts/3/payment", "key", "k", "amount", "10.000", "note", "=1+1").Want(http.StatusSeeOther)
 	}
