@@ -58,11 +58,11 @@ test("a manager makes a campaign, a vendor wins its prize, and the warehouse han
   warehouse.on("dialog", (dialog) => dialog.accept());
   await warehouse.goto(vendor.url());
   await warehouse.locator("button[id^=ship-]").click();
-  await expect(warehouse.getByRole("button", { name: "Entregar", exact: true })).toBeVisible();
+  await expect(warehouse.getByRole("button", { name: "Entregar premio" })).toBeVisible();
   await warehouse.getByRole("link", { name: "Premios" }).click();
   const row = warehouse.getByRole("listitem").filter({ hasText: "Abarrotes Lupe" });
   await checkScreen(warehouse, "campaign-prizes");
-  await row.getByRole("button", { name: "Entregar" }).click();
+  await row.getByRole("button", { name: "Entregar premio" }).click();
   await expect(row).toContainText("Entregado");
 
   await expect(vendor.locator("[id^=prize-]")).toHaveText("Entregado");
