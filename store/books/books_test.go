@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 // A run that never comes to one of these proves less than it seems to.
 var outcomes = []string{
 	"order", "repeat", "amendment", "short of credit", "short of stock", "cancelled before its invoice", "cancelled after its invoice",
-	"discount", "prize", "prize settled", "collection", "delivery undone", "partial return", "all returned",
+	"discount", "prize", "prize settled", "collection", "collection undone", "partial return", "all returned",
 	"payment", "payment reversed", "refund", "balance",
 }
 

@@ -49,25 +49,29 @@ func (t *trade) setPrice(i int) {
 	t.saved(t.c.Catalog.SavePrices(t.r.Context(), t.batch(), []catalog.PriceChange{{SKU: skus[i], Country: t.country, Price: now.price, TaxRate: catalog.Set(&now.tax)}}))
 }
 
-// setLimit favours limits that the next order just reaches, or just passes.
 func (t *trade) setLimit(s *shop) {
-	edge := max(0, t.used(s)+cost(usual, t.terms).total())
-	s.limit = pick(t, "limit", new(int64(30_000)), nil, &edge, new(max(0, edge-1)), new(int64(12_000)))
-	if len(t.orders) == 0 && s.limit != nil {
-		s.limit = new(max(*s.limit, 12_000))
-	}
-	t.saved(t.c.Catalog.SaveShops(t.r.Context(), t.batch(), []catalog.ShopChange{{Code: s.code, CreditLimit: catalog.Set(s.limit)}}))
+	t.limit(s, pick(t, "limit", new(int64(30_000)), nil, new(int64(12_000))))
 }
 
-var usual = basket{3, 2, 1}
+func (t *trade) limit(s *shop, limit *int64) {
+	s.limit = limit
+	t.saved(t.c.Catalog.SaveShops(t.r.Context(), t.batch(), []catalog.ShopChange{{Code: s.code, CreditLimit: catalog.Set(limit)}}))
+}
+
+// tighten sometimes sets a limit that adding an amount just reaches, or just passes, until restore is called.
+func (t *trade) tighten(s *shop, adds int64) (restore func()) {
+	over, before := pick[int64](t, "over the limit by", -1, 1, 0, -1), s.limit
+	if over < 0 {
+		return func() {}
+	}
+	t.limit(s, new(max(0, t.used(s)+adds-over)))
+	return func() { t.limit(s, before) }
+}
 
 func (t *trade) basket() (units basket, lines []orders.Wanted) {
-	switch pick(t, "basket", "any", "usual", "any", "large") {
-	case "usual":
-		units = usual
-	case "large":
+	if pick(t, "large", false, false, false, true) {
 		units[pick(t, "product", 2, 1, 0)] = openingStock - t.number("left", 0, 30)
-	default:
+	} else {
 		units = basket{t.number("A", 1, 9), t.number("B", 0, 9), t.number("C", 0, 12)}
 	}
 	for i, perCase := range []int64{1, 4, 10} {
@@ -81,6 +85,7 @@ func (t *trade) basket() (units basket, lines []orders.Wanted) {
 func (t *trade) place() {
 	s := pick(t, "shop", t.shops...)
 	units, lines := t.basket()
+	defer t.tighten(s, cost(units, t.terms).total())()
 	got, err := t.c.Orders.Place(t.r.Context(), t.manager, t.key(), orders.Request{Shop: s.code, Lines: lines})
 	t.confirmed("order", s, units, nil, got, err)
 }
@@ -104,6 +109,7 @@ func (t *trade) repeat() {
 func (t *trade) amend() {
 	old := t.anOrder((*order).changeable)
 	units, lines := t.basket()
+	defer t.tighten(old.shop, cost(units, t.terms).total()-old.cost().total())()
 	got, err := t.c.Orders.Amend(t.r.Context(), t.manager, t.key(), old.id, lines)
 	t.confirmed("amendment", old.shop, units, old, got, err)
 	t.checkOrder(old)
@@ -168,6 +174,9 @@ func (t *trade) send() {
 	if o.at = delivered; o.shop.cash {
 		t.collected(o)
 	}
+	if t.checkTotals(); o.collection != nil && pick(t, "by mistake", true, false) {
+		t.undo(o)
+	}
 }
 
 // collected is the one place where the model takes a figure from the store, because it doesn't follow which debt each
@@ -198,16 +207,19 @@ func (t *trade) collected(o *order) {
 }
 
 func (t *trade) stepBack() {
-	o := t.anOrder(func(o *order) bool {
+	t.undo(t.anOrder(func(o *order) bool {
 		return o.out() && (o.at == delivered || o.back == basket{} && o.prize != "handed_over")
-	})
+	}))
+}
+
+func (t *trade) undo(o *order) {
 	step := shipping.UndoShipping
 	if o.at == delivered {
 		step = shipping.UndoDelivery
-		t.seen["delivery undone"]++
 	}
 	t.c.Mark(&model.Order{ID: o.id}, step)
 	if o.at--; o.collection != nil {
+		t.count("collection undone", !o.collection.reversed)
 		o.collection.reversed, o.collection = true, nil
 	}
 }
