@@ -92,6 +92,9 @@ func (c *company) storeOrders(ctx context.Context, s *store.Store) error {
 	if err := c.storeCredit(ctx, s); err != nil {
 		return err
 	}
+	if err := c.askTooMuch(ctx, s); err != nil {
+		return err
+	}
 	byPhone := c.newOrder(rand.New(rand.NewPCG(2027, 2)), c.shops[1].Code)
 	byPhone.Reference = lastReference
 	outcomes, err := s.Orders.Import(ctx, model.System, []orders.Request{byPhone}, false)

@@ -19,7 +19,7 @@ type countrySums struct {
 	Country
 	warehouses    map[int64]*warehouseSums
 	vendors       sums[Figures]
-	sold, lost    sums[rollup.Sum]
+	sold, lost    productSums
 	hours, points sums[Point] // by hour of the day; by Unix time of the start
 }
 
@@ -45,7 +45,7 @@ func newCountrySums(code string, span rollup.Span) *countrySums {
 	c := &countrySums{
 		Country:    Country{Code: code, Currency: country.Currency, From: span.From, To: span.To, Step: Monthly, Lists: map[List]Ranking{}},
 		warehouses: map[int64]*warehouseSums{}, vendors: sums[Figures]{},
-		sold: sums[rollup.Sum]{}, lost: sums[rollup.Sum]{}, hours: sums[Point]{}, points: sums[Point]{},
+		hours: sums[Point]{}, points: sums[Point]{},
 	}
 	if span.From.Equal(span.To) {
 		c.Step = Hourly
@@ -137,8 +137,10 @@ type label struct {
 func (c *countrySums) rank(ctx context.Context, tx *db.Tx, list List, query Query) (Ranking, error) {
 	type place struct{ id, net int64 }
 	var places []place
-	names, products := `SELECT id, sku, name FROM products`, c.sold
-	row := func(id int64) Row { return Row{Figures: Figures{Units: products[id].Count, Net: products[id].Amount}} }
+	names, products := `SELECT id, sku, name FROM products`, &c.sold
+	row := func(id int64) Row {
+		return Row{Figures: Figures{Units: products.of(id).Count, Net: products.of(id).Amount}}
+	}
 	switch list {
 	case Warehouses:
 		names = `SELECT id, code, name FROM warehouses`
@@ -155,13 +157,11 @@ func (c *countrySums) rank(ctx context.Context, tx *db.Tx, list List, query Quer
 			places = append(places, place{id, figures.Net})
 		}
 	case Shortages:
-		products = c.lost
+		products = &c.lost
 		fallthrough
 	case Products:
-		for id, sum := range products {
-			if *sum != (rollup.Sum{}) {
-				places = append(places, place{id, sum.Amount})
-			}
+		for id, sum := range products.all {
+			places = append(places, place{id, sum.Amount})
 		}
 	default:
 		return Ranking{}, model.NotFound("error.not_found")

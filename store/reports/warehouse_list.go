@@ -28,7 +28,7 @@ func warehousesOf(ctx context.Context, q db.Querier, actor model.Actor) ([]Wareh
 	var where db.Where
 	if actor.Role == model.RoleVendor {
 		where.And(`id = ANY (ARRAY(SELECT warehouse_id FROM shops WHERE vendor_id = ?::bigint))
-			OR (SELECT true FROM rollups WHERE vendor_id = ? AND warehouse_id = w.id LIMIT 1)
+			OR (SELECT true FROM rollups WHERE vendor_id = ? AND warehouse_id = w.id ORDER BY products LIMIT 1)
 			OR id = ANY (ARRAY(SELECT warehouse_id FROM orders WHERE vendor_id = ? ORDER BY id DESC LIMIT 100))`, actor.ID, actor.ID, actor.ID)
 	} else {
 		where.ShopsOf(actor)

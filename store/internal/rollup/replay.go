@@ -141,7 +141,9 @@ func (r replay) bookShortages(ctx context.Context, tx *db.Tx, from, before time.
 			WINDOW attempts AS (PARTITION BY day, shop_id, product_id) ORDER BY day, shop_id, product_id, units DESC) s,
 		LATERAL (
 			SELECT coalesce(sum((SELECT units FROM order_lines l WHERE (l.order_id, l.product_id) = (o.id, s.product_id))), 0)::bigint AS bought
-			FROM (SELECT id FROM orders WHERE shop_id = s.shop_id AND id > first_id AND placed_at < day_ends UNION SELECT unnest(amended)) o
+			FROM (
+				SELECT id FROM orders WHERE (shop_id, id) > (s.shop_id, first_id) AND shop_id <= s.shop_id AND placed_at < day_ends
+				UNION SELECT unnest(amended)) o
 			WHERE (SELECT placed_at < day_ends FROM orders WHERE replaces_id = o.id) IS NOT true) b
 		WHERE units > bought AND coalesce(warehouse_id = ANY ($3), true) AND $4::bigint IN (0, vendor_id)`,
 		from, before, r.warehouses, r.vendorID)

@@ -84,7 +84,9 @@ func (a additions) save(ctx context.Context, tx *db.Tx) error {
 	}
 	const arrays = `$1::bigint[], $2::bigint[], $3::boolean[], $4::boolean[], $5::date[], $6::bigint[]`
 	if err := db.Each(ctx, tx, scanRows(func(key rowKey, packed []byte) error { return unpack(packed, a[key].add) }),
-		`SELECT `+keyColumns+`, cells FROM unnest(`+arrays+`) asked (`+keyColumns+`) JOIN rollups USING (`+keyColumns+`)`, columns...); err != nil {
+		// As a join, planned while the table is empty, it would read every row for each key.
+		`SELECT r.* FROM unnest(`+arrays+`) asked (a, b, c, d, e, f),
+		LATERAL (SELECT `+keyColumns+`, cells FROM rollups WHERE (`+keyColumns+`) = (a, b, c, d, e, f) LIMIT 1) r`, columns...); err != nil {
 		return err
 	}
 	tx.Queue(`INSERT INTO rollups SELECT * FROM unnest(`+arrays+`, $7::bytea[]) ON CONFLICT (`+keyColumns+`) DO UPDATE SET cells = excluded.cells`,
