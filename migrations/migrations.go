@@ -1,4 +1,6 @@
 // Package migrations holds the database schema and brings a database up to it.
+//
+// The previous release runs on while a migration is applied, so migrations add before they remove: see docs/operations.md.
 package migrations
 
 import (
@@ -7,10 +9,11 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+
+	"surtido/internal/primary"
 )
 
 // Files are the migrations, in goose's format.
@@ -21,10 +24,9 @@ var Files embed.FS
 // Up applies the migrations that the database lacks. Any number of processes may call it
 // at once: one migrates and the others wait. With nothing to do it takes no lock.
 func Up(ctx context.Context, databaseURL string) error {
-	// The pool's parser, because the URL may carry pool_max_conns and its kin.
-	config, err := pgxpool.ParseConfig(databaseURL)
+	config, err := primary.Config(databaseURL)
 	if err != nil {
-		return fmt.Errorf("database URL: %w", err)
+		return err
 	}
 	if err := up(ctx, config.ConnConfig); err != nil {
 		return fmt.Errorf("migrating the database: %w", err)

@@ -48,6 +48,7 @@ type Gateway struct {
 	crossOrigin http.CrossOriginProtection
 	hub         *hub
 	inFlight    atomic.Int64
+	leaving     atomic.Bool
 }
 
 // NewGateway makes a Gateway with no routes. The caller closes it.
@@ -81,6 +82,9 @@ func (g *Gateway) Add(routes ...Route) {
 
 // Routes lists what was added.
 func (g *Gateway) Routes() []Route { return g.routes }
+
+// Leave fails the readiness probe, so that a balancer stops sending requests. All are still served.
+func (g *Gateway) Leave() { g.leaving.Store(true) }
 
 // Close tells every socket to reconnect elsewhere and fails the readiness probe. Other requests are
 // still served. Call it before http.Server.Shutdown, which knows nothing of sockets.
@@ -136,6 +140,8 @@ func (g *Gateway) admit(r *http.Request, route Route) (standing accounts.Standin
 		return standing, model.Forbidden("web.cross_origin")
 	case route.kind == KindPlain:
 		return standing, nil
+	case g.options.Store.Monitor.CutOff(): // Better at once than after the request's whole time.
+		return standing, model.Unavailable("error.unavailable")
 	}
 	standing, err = g.identify(r, route.kind)
 	switch {

@@ -18,7 +18,7 @@ func (g *Gateway) Ready(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	var reason string
 	switch {
-	case g.hub.running.Err() != nil:
+	case g.leaving.Load(), g.hub.running.Err() != nil:
 		reason = "stopping"
 	case g.options.Store.Ping(ctx) != nil:
 		reason = "no database"

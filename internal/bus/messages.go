@@ -19,7 +19,6 @@ const (
 	// The session's row refuses it for ever; the list only makes the first cut quick.
 	revocationLife = 15 * time.Minute
 	revocationWait = 50 * time.Millisecond
-	everyTopic     = "*"
 )
 
 // outgoing gathers messages while the previous lot is on its way.
@@ -91,7 +90,7 @@ func (b *Bus) write(lot outgoing) error {
 			pipe.Set(ctx, b.revocationKey(id), "", revocationLife)
 		}
 		if lot.dropped {
-			lot.topics = []string{everyTopic}
+			lot.topics = []string{model.TopicEverything}
 		}
 		if len(lot.topics) > 0 {
 			slices.Sort(lot.topics)
@@ -120,30 +119,13 @@ func (b *Bus) Subscribe(callback func(topics []string)) {
 	}
 }
 
-func (b *Bus) listen() {
-	subscription := b.client.Subscribe(b.closing, b.prefix+"live")
-	defer context.AfterFunc(b.closing, func() { _ = subscription.Close() })()
-	for received := range subscription.ChannelWithSubscriptions(redis.WithChannelSize(1024)) {
-		message, ok := received.(*redis.Message)
-		if !ok { // Subscribed, perhaps after a reconnection.
-			b.deliver(nil)
-			continue
-		}
-		switch origin, topics, _ := strings.Cut(message.Payload, "\n"); {
-		case origin == b.origin:
-		case topics == everyTopic:
-			b.deliver(nil)
-		default:
-			b.deliver(strings.Split(topics, "\n"))
-		}
-	}
-}
-
 func (b *Bus) deliver(topics []string) {
 	b.mutex.Lock()
 	subscribers := b.subscribers
 	b.mutex.Unlock()
 	for _, callback := range subscribers {
-		callback(topics)
+		if callback(topics); slices.Contains(topics, model.TopicEverything) {
+			callback(nil)
+		}
 	}
 }

@@ -8,6 +8,8 @@ const (
 	TopicInbox  = "inbox"
 	TopicChain  = "chain" // a worker came or went, or an order stalled
 	TopicAlerts = "alerts"
+	// TopicEverything is for when a commit may have gone unannounced.
+	TopicEverything = "*"
 )
 
 // OrderTopic is the topic of one order.

@@ -7,6 +7,7 @@ package monitor
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"surtido/store/internal/db"
@@ -32,6 +33,8 @@ const (
 type Monitor struct {
 	db      *db.DB // its own lane
 	console *db.DB
+
+	cutOff atomic.Bool
 
 	sweeping sync.Mutex
 	watch    watch

@@ -47,16 +47,22 @@ func (m *Monitor) Attend(ctx context.Context, duties Duties) (leave func(), err 
 				slog.Warn("lost the connection that shows this process alive; retaking it", "error", err)
 			}
 			_ = conn.Close(attending)
-			conn = m.reenter(attending, duties)
+			if conn = m.reenter(attending, duties); conn != nil {
+				m.db.Publish(model.TopicEverything) // A commit whose answer was lost has not been announced.
+			}
 		}
 	}()
 	return func() { stop(); <-stopped }, nil
 }
 
+// CutOff reports that PostgreSQL has fallen silent: a beat went unanswered, and so did the last try to connect.
+func (m *Monitor) CutOff() bool { return m.cutOff.Load() }
+
 func (m *Monitor) enter(ctx context.Context, duties Duties) (*pgx.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, presenceTimeout)
 	defer cancel()
 	conn, err := m.db.Connect(ctx)
+	m.cutOff.Store(errors.Is(err, context.DeadlineExceeded))
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func (m *Monitor) reap(ctx context.Context, all processes) error {
 		for _, work := range orphaned {
 			m.db.Ring(work)
 		}
-		m.db.Publish(model.TopicChain)
+		m.db.Publish(model.TopicEverything) // It may have died between a commit and its announcement.
 	}
 	if len(lately) == 0 {
 		return nil

@@ -3,13 +3,13 @@ package db
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"surtido/internal/primary"
 	"surtido/store/model"
 )
 
@@ -50,9 +50,9 @@ var keyedPlans = map[string]string{
 
 // Open makes a lane of at most size connections a pool. It connects on first use.
 func Open(ctx context.Context, url, process string, size int32) (*DB, error) {
-	config, err := pgxpool.ParseConfig(url)
+	config, err := primary.Config(url)
 	if err != nil {
-		return nil, fmt.Errorf("database URL: %w", err)
+		return nil, err
 	}
 	maps.Copy(config.ConnConfig.RuntimeParams, everyConnection)
 	config.ConnConfig.RuntimeParams["application_name"] = process
@@ -95,7 +95,11 @@ func (d *DB) Close() {
 
 // Connect opens a connection outside the pools. The caller closes it.
 func (d *DB) Connect(ctx context.Context) (*pgx.Conn, error) {
-	return pgx.ConnectConfig(ctx, d.reads.Config().ConnConfig)
+	config := d.reads.Config()
+	if err := config.BeforeConnect(ctx, config.ConnConfig); err != nil {
+		return nil, err
+	}
+	return pgx.ConnectConfig(ctx, config.ConnConfig)
 }
 
 // Send runs the statements in one round trip, as one implicit transaction.
