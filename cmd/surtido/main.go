@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"surtido/internal/bus"
 	"surtido/internal/drill"
 	"surtido/store/imports"
 )
@@ -31,7 +32,7 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Import a file and wait for the result."`
 	Verify  verifyCommand  `cmd:"" help:"Check every invariant of the stored data."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the projections from history."`
-	Drill   drillCommand   `cmd:"" help:"Measure the four promises on a throwaway installation."`
+	Drill   drillCommand   `cmd:"" help:"Measure the four promises, and staying up, on throwaway installations."`
 }
 
 // Exit codes.
@@ -81,6 +82,7 @@ func run(ctx context.Context, args []string) error {
 		return exitError{fmt.Errorf("%w (see surtido --help)", err), exitNothingDone}
 	}
 	slog.SetDefault(line.Settings.logger())
+	bus.QuietenClient()
 	command.BindTo(ctx, (*context.Context)(nil))
 	return command.Run(&line.Settings)
 }

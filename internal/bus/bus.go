@@ -5,7 +5,6 @@ package bus
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -26,12 +25,12 @@ const (
 
 // Bus is one process's link to Redis. None of the calls that a commit makes on it wait for Redis.
 type Bus struct {
-	options *redis.Options
-	client  *redis.Client
-	tasks   *asynq.Client
-	prefix  string // keeps installations apart in a shared Redis
-	origin  string // tells this process's own messages from others'
-	down    atomic.Bool
+	newClient func() *redis.Client
+	client    *redis.Client
+	tasks     *asynq.Client
+	prefix    string // keeps installations apart in a shared Redis
+	origin    string // tells this process's own messages from others'
+	down      atomic.Bool
 
 	closing context.Context
 	close   context.CancelFunc
@@ -47,15 +46,12 @@ type Bus struct {
 
 // Open connects in the background: Redis need not be up.
 func Open(url, installation string) (*Bus, error) {
-	options, err := redis.ParseURL(url)
+	newClient, err := clientsOf(url)
 	if err != nil {
-		return nil, fmt.Errorf("redis URL: %w", err)
+		return nil, err
 	}
-	options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = patience, patience, patience, patience
-	options.PoolSize, options.Protocol = 32, 2
 	b := &Bus{
-		options: options, prefix: "surtido:" + installation + ":", origin: rand.Text(),
+		newClient: newClient, prefix: "surtido:" + installation + ":", origin: rand.Text(),
 		bells: map[model.Work]chan struct{}{}, workers: map[model.Work]Worker{}, send: make(chan struct{}, 1),
 	}
 	b.client = b.newClient()
@@ -65,11 +61,6 @@ func Open(url, installation string) (*Bus, error) {
 	b.running.Go(b.forgetCrashedServers)
 	b.running.Go(func() { b.serve(b.send, b.flush) })
 	return b, nil
-}
-
-func (b *Bus) newClient() *redis.Client {
-	options := *b.options
-	return redis.NewClient(&options)
 }
 
 // Close sends what is still waiting, and disconnects.
