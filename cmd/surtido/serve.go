@@ -13,7 +13,6 @@ import (
 	"surtido/internal/metrics"
 	"surtido/internal/tryit"
 	"surtido/store"
-	"surtido/web"
 	"surtido/workers"
 )
 
@@ -42,7 +41,8 @@ type serving struct {
 func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) error {
 	workerOptions, workerErr := s.workerOptions()
 	webOptions, webErr := s.webOptions()
-	if err := errors.Join(workerErr, webErr); err != nil {
+	drainDelay, drainErr := s.drainDelay()
+	if err := errors.Join(workerErr, webErr, drainErr); err != nil {
 		return err
 	}
 	if workerOptions.Roles = c.Roles; len(c.Roles) == 0 {
@@ -61,7 +61,7 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) erro
 		}
 		workerOptions.Store, workerOptions.Bus = i.store, i.bus
 		webOptions.Store, webOptions.Bus = i.store, i.bus
-		return runRoles(ctx, s.addr(), workerOptions, webOptions, how.lab)
+		return runRoles(ctx, workerOptions, site{webOptions, s.addr(), drainDelay, how.lab})
 	})
 	// Being told to stop while still starting is no failure.
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
@@ -71,10 +71,10 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) erro
 }
 
 // runRoles stops the workers last, so that they finish what the last requests accepted.
-func runRoles(ctx context.Context, addr string, workerOptions workers.Options, webOptions web.Options, lab *tryit.Lab) (err error) {
+func runRoles(ctx context.Context, workerOptions workers.Options, site site) (err error) {
 	var listener net.Listener
 	if slices.Contains(workerOptions.Roles, webRole) {
-		if listener, err = net.Listen("tcp", addr); err != nil {
+		if listener, err = net.Listen("tcp", site.addr); err != nil {
 			return fmt.Errorf("%w: choose another with SURTIDO_ADDR", err)
 		}
 		defer listener.Close()
@@ -95,7 +95,7 @@ func runRoles(ctx context.Context, addr string, workerOptions workers.Options, w
 	url := "http://" + listener.Addr().String()
 	slog.Info("ready", "roles", roles, "url", url)
 	fmt.Println("Surtido is ready at", url)
-	return serveWeb(ctx, listener, webOptions, lab)
+	return site.serve(ctx, listener)
 }
 
 const firstAdminHint = `No admin can sign in yet. With the same settings as this command, create the first one:

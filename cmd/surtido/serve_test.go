@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"surtido/internal/testenv"
@@ -103,6 +104,7 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		{"serve --trusted-proxies nginx", exitFailed, "SURTIDO_TRUSTED_PROXIES"},
 		{"serve --addr 8080", exitFailed, "SURTIDO_ADDR"},
 		{"serve --metrics-addr 9100", exitFailed, "SURTIDO_METRICS_ADDR"},
+		{"serve --drain-delay soon", exitFailed, "SURTIDO_DRAIN_DELAY"},
 		{"demo --addr :0", exitFailed, "loopback"},
 		{"demo --addr 0.0.0.0:0", exitFailed, "loopback"},
 		{"import cheeses cheeses.csv", exitNothingDone, "warehouses"},
@@ -113,6 +115,25 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(i.Data); len(entries) > 0 {
 		t.Errorf("the data folder has %v", entries)
+	}
+}
+
+func TestDuringTheDrainDelayOnlyReadinessFails(t *testing.T) {
+	t.Parallel()
+	process := testenv.NewInstallation(t).Start("serve", "--roles", "web", "--drain-delay", "1h")
+	defer process.Kill()
+	address := process.Ready()
+	status := func(path string) int {
+		response, err := client.Get(address + path)
+		must(t, err)
+		must(t, response.Body.Close())
+		return response.StatusCode
+	}
+	before := status("/readyz")
+	process.Signal(syscall.SIGTERM)
+	testenv.Eventually(t, "it is no longer ready", func() bool { return status("/readyz") == http.StatusServiceUnavailable })
+	if page := status("/login"); before != http.StatusOK || page != http.StatusOK {
+		t.Errorf("/readyz answered %d before, and a page %d after", before, page)
 	}
 }
 

@@ -16,27 +16,40 @@ import (
 // drainTime is how long requests in flight get to finish once the process is told to stop.
 const drainTime = 10 * time.Second
 
-// serveWeb answers on the listener until the context ends.
-func serveWeb(ctx context.Context, listener net.Listener, options web.Options, lab *tryit.Lab) error {
-	gateway := handlers.New(options)
+// site is what the web role serves, and how.
+type site struct {
+	options    web.Options
+	addr       string
+	drainDelay time.Duration
+	lab        *tryit.Lab
+}
+
+// serve answers on the listener until the context ends.
+func (s site) serve(ctx context.Context, listener net.Listener) error {
+	gateway := handlers.New(s.options)
 	var handler http.Handler = gateway
-	if lab != nil {
-		handler = handlers.WithTryIt(gateway, lab)
+	if s.lab != nil {
+		handler = handlers.WithTryIt(gateway, s.lab)
 	}
+	door := web.NewDoor(listener.(*net.TCPListener))
 	// Each route sets its own limits on reading a body and on answering.
 	server := &http.Server{
 		Handler:           handler,
+		ConnState:         door.Track,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(door) }()
 	var err error
 	select {
 	case err = <-failed:
 	case <-ctx.Done():
+		gateway.Leave()
+		time.Sleep(s.drainDelay)
+		door.Shut()
 	}
 
 	gateway.Close()

@@ -14,10 +14,11 @@ import (
 type settings struct {
 	Data        string `env:"SURTIDO_DATA" group:"Storage" placeholder:"FOLDER" help:"Data folder, which holds the private servers. Default: under the user's data directory; demo has its own."`
 	DatabaseURL string `env:"SURTIDO_DATABASE_URL" group:"Storage" placeholder:"URL" help:"An existing PostgreSQL database. Default: a private one."`
-	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis. Default: a private one."`
+	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis, or with ?master_name= its Sentinels. Default: a private one."`
 
 	Addr           string   `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
 	MetricsAddr    string   `env:"SURTIDO_METRICS_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where any role serves /metrics, which asks for no password. Default: nowhere."`
+	DrainDelay     string   `env:"SURTIDO_DRAIN_DELAY" group:"Serving" placeholder:"0s" help:"How long the web role goes on serving, with /readyz failing, once told to stop. Default: 0s."`
 	Heartbeat      string   `env:"SURTIDO_HEARTBEAT" group:"Serving" placeholder:"1s" help:"How often workers show that they are alive. After three missed beats their process is given up. Default: 1s."`
 	StageDeadline  string   `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
 	TrustedProxies []string `env:"SURTIDO_TRUSTED_PROXIES" group:"Serving" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For names the client."`

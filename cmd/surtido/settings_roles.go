@@ -35,6 +35,14 @@ func (s *settings) webOptions() (options web.Options, err error) {
 	return options, nil
 }
 
+func (s *settings) drainDelay() (time.Duration, error) {
+	delay, err := time.ParseDuration(cmp.Or(s.DrainDelay, "0s"))
+	if err != nil || delay < 0 {
+		return 0, fmt.Errorf("SURTIDO_DRAIN_DELAY must be a duration such as 5s, not %q", s.DrainDelay)
+	}
+	return delay, nil
+}
+
 // workerOptions checks the other roles' settings. The caller adds the store, the bus and the roles.
 func (s *settings) workerOptions() (workers.Options, error) {
 	mailer, mailErr := workers.NewMailer(s.MailURL, s.MailFrom, s.AlertMail)
