@@ -2,7 +2,7 @@
 # Installs whichever of the named things are missing, through apt, Homebrew or conda-forge,
 # or stops with the line to run.
 #
-#   install.sh [postgres] [redis] [compiler] [node] [packages] [chromium]
+#   install.sh [postgres] [redis] [nginx] [compiler] [node] [packages] [chromium]
 #   install.sh --run COMMAND...    runs a command with what was installed on its PATH
 set -eu
 cd "$(dirname "$0")/.."
@@ -33,6 +33,7 @@ has_postgres() {
 	return 1
 }
 has_redis() { found redis-server || found valkey-server; }
+has_nginx() { found nginx || [ -x /usr/sbin/nginx ]; }
 has_compiler() { echo '#include <stdlib.h>' | $(go env CC) -E - >/dev/null 2>&1; }
 has_node() { found npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
 has_chromium() {
@@ -52,6 +53,7 @@ names() {
 	case $1 in
 	postgres) apt=postgresql brew=postgresql@17 conda='postgresql=17' ;;
 	redis) apt=redis-server brew=redis conda=redis-server ;;
+	nginx) apt=nginx brew=nginx conda=nginx ;;
 	compiler) apt='gcc libc6-dev' brew='' conda=gcc ;;
 	node) apt='nodejs npm' brew=node conda='nodejs=22' ;;
 	chromium) apt=chromium brew='--cask google-chrome' conda='' ;;

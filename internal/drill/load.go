@@ -2,6 +2,7 @@ package drill
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -101,7 +102,7 @@ func (l *load) recorded(ctx context.Context, send func(context.Context) error) f
 
 		err := send(ctx)
 		if took := time.Since(due); err == nil && took > tooSlow {
-			err = fmt.Errorf("an answer took %s", took.Round(time.Second))
+			err = fmt.Errorf("%w: it took %s", errSlow, took.Round(time.Second))
 		}
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
@@ -109,16 +110,17 @@ func (l *load) recorded(ctx context.Context, send func(context.Context) error) f
 	}
 }
 
-var errUnanswered = fmt.Errorf("no answer within %s", tooSlow)
+var (
+	errUnanswered = fmt.Errorf("no answer within %s", tooSlow)
+	errSlow       = errors.New("an answer was slow")
+)
 
 // faltered says why the load in some period was not the one intended, or nothing if it was.
 func (l *load) faltered(from, until time.Time) string {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
 	var sent, failed int
 	var example error
-	for _, r := range l.requests {
-		if r.due.Before(from) || r.due.After(until) || r.err == errUnanswered && time.Since(r.due) < tooSlow { //nolint:errorlint // It is never wrapped.
+	for _, r := range l.requestsBetween(from, until) {
+		if r.err == errUnanswered && time.Since(r.due) < tooSlow { //nolint:errorlint // It is never wrapped.
 			continue
 		}
 		if sent++; r.err != nil {
@@ -136,12 +138,13 @@ func (l *load) faltered(from, until time.Time) string {
 	return ""
 }
 
+const recentSessions = 500
+
 // recentSession picks among sessions young enough to need no renewal.
 func (l *load) recentSession() session {
-	const recent = 500
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return l.sessions[len(l.sessions)-1-l.chance.IntN(min(recent, len(l.sessions)))]
+	return l.sessions[len(l.sessions)-1-l.chance.IntN(min(recentSessions, len(l.sessions)))]
 }
 
 func (l *load) anyProduct() string { return loadProduct(l.chance.IntN(productCount)) }
@@ -194,6 +197,19 @@ func (l *load) signIn(ctx context.Context) error {
 	defer l.mutex.Unlock()
 	l.sessions, l.signIns = append(l.sessions, session{opened, i}), append(l.signIns, signIn{loadVendor(i), sent, time.Now()})
 	return nil
+}
+
+func (l *load) requestsBetween(from, until time.Time) []request {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.DeleteFunc(slices.Clone(l.requests), func(r request) bool { return r.due.Before(from) || r.due.After(until) })
+}
+
+// openSessions are those that recentSession picks among.
+func (l *load) openSessions() []session {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.Clone(l.sessions[max(0, len(l.sessions)-recentSessions):])
 }
 
 func (l *load) ordersSince(from time.Time) []placedOrder {

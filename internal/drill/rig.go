@@ -25,6 +25,8 @@ type layout int
 const (
 	// single has one process for each role.
 	single layout = iota
+	// doubled has two for each role, behind nginx, and a synchronous standby of PostgreSQL.
+	doubled
 	// metered is single, with every process serving its metrics.
 	metered
 )
@@ -35,13 +37,17 @@ type rig struct {
 	layout  layout
 	folder  string
 	servers *private.Servers
-	db      *pgxpool.Pool
-	redis   *redis.Client
-	outside *standin.Server
-	load    *load
+	standby *private.Servers
+	// databaseURL also names the standby, if there is one.
+	databaseURL string
+	db          *pgxpool.Pool
+	redis       *redis.Client
+	outside     *standin.Server
+	load        *load
 
-	// address is where the web role listens, also after a restart.
-	address   string
+	// address is where visitors go: the web role, or the proxy.
+	address string
+	// processes are by name: the role, with "/2" added for its second.
 	processes map[string]*process
 
 	// admin is an honest user who may do anything.
@@ -57,13 +63,16 @@ type rig struct {
 }
 
 func startRig(ctx context.Context, options Options, layout layout) (_ *rig, err error) {
-	r := &rig{options: options, layout: layout, address: "127.0.0.1:0", processes: map[string]*process{}}
+	r := &rig{options: options, layout: layout, processes: map[string]*process{}}
 	r.chance = rand.New(&lockedSource{source: rand.NewPCG(options.Seed, 0)})
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, r.stop())
 		}
 	}()
+	if layout == doubled && private.Find("nginx") == "" {
+		return nil, errNoNginx
+	}
 	if r.folder, err = private.ScratchFolder(); err != nil {
 		return nil, err
 	}
@@ -73,7 +82,12 @@ func startRig(ctx context.Context, options Options, layout layout) (_ *rig, err 
 		return nil, err
 	}
 	r.undo = append(r.undo, r.servers.Close)
-	if r.db, err = pgxpool.New(ctx, r.servers.DatabaseURL); err != nil {
+	if r.databaseURL = r.servers.DatabaseURL; layout == doubled {
+		if err := r.startStandby(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if r.db, err = pgxpool.New(ctx, r.databaseURL); err != nil {
 		return nil, err
 	}
 	r.undo = append(r.undo, func() error { r.db.Close(); return nil })
@@ -93,6 +107,11 @@ func startRig(ctx context.Context, options Options, layout layout) (_ *rig, err 
 	}
 	if err := r.restoreRoles(ctx); err != nil {
 		return nil, err
+	}
+	if r.address = r.processes["web"].address; layout == doubled {
+		if err := r.startProxy(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if r.admin, err = r.tokenClient(ctx, adminLogin); err != nil {
 		return nil, err

@@ -24,8 +24,10 @@ type process struct {
 	*os.Process
 	flags  []string
 	exited chan struct{}
-	// metrics is the URL of its metrics, if it serves them.
-	metrics string
+	// failure is why it exited, if not in good order.
+	failure error
+	// address and metrics say where it serves pages and metrics, if it does.
+	address, metrics string
 }
 
 func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -33,11 +35,14 @@ func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
 	// None of the user's own settings: they could name real data or a real partner.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "SURTIDO_") })
 	command.Env = append(command.Env,
-		"SURTIDO_DATABASE_URL="+r.servers.DatabaseURL, "SURTIDO_REDIS_URL="+r.servers.RedisURL, "SURTIDO_WEBHOOK_SECRET="+r.outside.Secret)
+		"SURTIDO_DATABASE_URL="+r.databaseURL, "SURTIDO_REDIS_URL="+r.servers.RedisURL, "SURTIDO_WEBHOOK_SECRET="+r.outside.Secret)
 	for _, system := range []string{"INVOICING", "STOCK", "DISPATCH", "LOGISTICS", "ALERT"} {
 		command.Env = append(command.Env, "SURTIDO_"+system+"_URL="+r.outside.URL)
 	}
-	if r.layout == metered {
+	switch r.layout {
+	case doubled:
+		command.Env = append(command.Env, "SURTIDO_TRUSTED_PROXIES=127.0.0.1", "SURTIDO_STAGE_DEADLINE="+doubledDeadline.String())
+	case metered:
 		command.Env = append(command.Env, "SURTIDO_METRICS_ADDR=127.0.0.1:0")
 	}
 	// Ctrl-C is for the drill, which then ends its processes itself.
@@ -68,9 +73,14 @@ func (r *rig) verify(ctx context.Context) (broken string, err error) {
 	return "", err
 }
 
-// startRole returns once the new process is ready. Whichever had the role before is then stopped in good order.
-func (r *rig) startRole(ctx context.Context, role string, flags ...string) error {
-	command := r.command(context.WithoutCancel(ctx), slices.Concat([]string{"serve", "--roles", role, "--addr", r.address}, flags)...)
+// startRole returns once the new process is ready. Whichever had the name before is then stopped in good order.
+func (r *rig) startRole(ctx context.Context, name string, flags ...string) error {
+	role, _, _ := strings.Cut(name, "/")
+	before, address := r.processes[name], "127.0.0.1:0"
+	if before != nil && before.address != "" {
+		address = before.address
+	}
+	command := r.command(context.WithoutCancel(ctx), slices.Concat([]string{"serve", "--roles", role, "--addr", address}, flags)...)
 	log, err := command.StderrPipe()
 	if err != nil {
 		return err
@@ -93,38 +103,46 @@ func (r *rig) startRole(ctx context.Context, role string, flags ...string) error
 			}
 		}
 		_, _ = io.Copy(io.Discard, log)
-		_ = command.Wait() // Most are killed.
+		started.failure = command.Wait()
 	}()
 
 	select {
 	case line := <-ready:
-		if _, address, listens := strings.Cut(line, "url=http://"); listens && address != r.address {
-			r.address = address
-		}
+		_, started.address, _ = strings.Cut(line, "url=http://")
 	case <-started.exited:
-		return fmt.Errorf("the %s role didn't start: %s", role, lastLine)
+		return fmt.Errorf("the %s role didn't start: %s", name, lastLine)
 	case <-ctx.Done():
 		started.kill()
 		return context.Cause(ctx)
 	}
-	if before := r.processes[role]; before != nil {
+	if before != nil {
 		before.stop()
 	}
-	r.processes[role] = started
+	r.processes[name] = started
 	return nil
 }
 
 // restoreRoles leaves every role running, with the default settings.
 func (r *rig) restoreRoles(ctx context.Context) error {
-	for _, role := range roles {
-		if p := r.processes[role]; p != nil && p.Signal(syscall.SIGCONT) == nil && len(p.flags) == 0 {
+	for _, name := range r.namesOf(roles...) {
+		if p := r.processes[name]; p != nil && p.Signal(syscall.SIGCONT) == nil && len(p.flags) == 0 {
 			continue
 		}
-		if err := r.startRole(ctx, role); err != nil {
+		if err := r.startRole(ctx, name); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// namesOf lists the processes of those roles.
+func (r *rig) namesOf(roles ...string) (names []string) {
+	for _, role := range roles {
+		if names = append(names, role); r.layout == doubled {
+			names = append(names, role+"/2")
+		}
+	}
+	return names
 }
 
 func (r *rig) stopRoles() error {

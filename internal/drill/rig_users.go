@@ -49,9 +49,13 @@ func (r *rig) signIn(ctx context.Context, v vendor) (*visitor.Visitor, error) {
 	return session, session.SignIn(ctx, v.login, password, v.device)
 }
 
-// partnerTime is lognormal, with a median of 1 s and a sigma of 0.35.
+// partnerTime is lognormal, with a median of 1 s and a sigma of 0.35. Drills that wait for a whole order after each fault have quicker partners.
 func (r *rig) partnerTime() time.Duration {
-	return time.Duration(math.Exp(0.35*r.chance.NormFloat64()) * float64(time.Second))
+	median := time.Second
+	if r.layout == doubled {
+		median = 150 * ms
+	}
+	return time.Duration(math.Exp(0.35*r.chance.NormFloat64()) * float64(median))
 }
 
 // between is a random time in a range.

@@ -28,6 +28,10 @@ func (r *run) perform(ctx context.Context, a act) error {
 	for layout, waves := range a {
 		installations.Go(func() error {
 			rig, err := r.rig(ctx, layout)
+			if errors.Is(err, errNoNginx) {
+				r.record(unrun(waves, err))
+				return nil
+			}
 			if err != nil {
 				return fmt.Errorf("starting the installation: %w", err)
 			}
@@ -72,6 +76,20 @@ func (r *run) stopRigs(toCome []act) (err error) {
 		}
 	}
 	return err
+}
+
+// unrun gives the results of drills that this machine can't run.
+func unrun(waves []wave, why error) (results []*Result) {
+	for _, w := range waves {
+		for _, lane := range w {
+			for _, d := range lane {
+				result := newTrial(nil, d).result
+				result.judge(false, false, why.Error())
+				results = append(results, result)
+			}
+		}
+	}
+	return results
 }
 
 func (r *run) record(results []*Result) {

@@ -23,7 +23,7 @@ func binaryFolders() []string {
 	folders := filepath.SplitList(os.Getenv("PATH"))
 	for _, pattern := range []string{
 		"/usr/lib/postgresql/*/bin",
-		"/usr/pgsql-*/bin",
+		"/usr/pgsql-*/bin", "/usr/sbin",
 		"/opt/homebrew/opt/postgresql*/bin", "/opt/homebrew/bin",
 		"/usr/local/opt/postgresql*/bin", "/usr/local/bin",
 		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin", "/home/linuxbrew/.linuxbrew/bin",
@@ -67,13 +67,20 @@ func findPostgres(ctx context.Context, version string) (string, error) {
 	return "", cmp.Or(ctx.Err(), fmt.Errorf("PostgreSQL %d or later was not found: set SURTIDO_DATABASE_URL, or %s", oldestPostgres, installHint))
 }
 
-func findRedis() (string, error) {
-	for _, name := range []string{"redis-server", "valkey-server"} {
-		for _, folder := range binaryFolders() {
-			if binary, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
-				return binary, nil
-			}
-		}
+// FindRedis returns the path of the server, which is also the Sentinel.
+func FindRedis() (string, error) {
+	if binary := cmp.Or(Find("redis-server"), Find("valkey-server")); binary != "" {
+		return binary, nil
 	}
 	return "", errors.New("redis-server was not found: set SURTIDO_REDIS_URL, or " + installHint)
+}
+
+// Find returns the path of a server's program, or nothing if it isn't installed.
+func Find(name string) string {
+	for _, folder := range binaryFolders() {
+		if binary, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+			return binary
+		}
+	}
+	return ""
 }

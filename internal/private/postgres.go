@@ -21,6 +21,7 @@ const (
 	superuser     = "surtido"
 	// postgresPort only names the socket.
 	postgresPort = "5432"
+	socketLock   = ".s.PGSQL." + postgresPort + ".lock"
 )
 
 var postgresSettings = []string{
@@ -51,7 +52,7 @@ func postgres(settings []string) program {
 	return program{
 		name: "postgres",
 		launch: func(ctx context.Context, folder string) (*process, error) {
-			return launchPostgres(ctx, folder, slices.Concat(postgresSettings, settings))
+			return launchPostgres(ctx, folder, slices.Concat(postgresSettings, settings), nil)
 		},
 		url: func(folder string) string {
 			query := url.Values{"host": {filepath.Join(folder, clusterFolder)}, "port": {postgresPort}, "sslmode": {"disable"}}
@@ -68,10 +69,16 @@ func postgres(settings []string) program {
 	}
 }
 
-func launchPostgres(ctx context.Context, folder string, settings []string) (*process, error) {
+// launchPostgres starts a standby if it is given a primary.
+func launchPostgres(ctx context.Context, folder string, settings []string, primary *Server) (*process, error) {
 	cluster := filepath.Join(folder, clusterFolder)
 	if _, err := os.Lstat(cluster); errors.Is(err, os.ErrNotExist) {
-		if err := createCluster(ctx, folder); err != nil {
+		if primary == nil {
+			err = createCluster(ctx, folder)
+		} else {
+			err = copyCluster(ctx, folder, primary)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,6 +101,9 @@ func launchPostgres(ctx context.Context, folder string, settings []string) (*pro
 	server.args = []string{filepath.Join(binaries, "postgres"), "-D", server.homePath()}
 	for _, setting := range settings {
 		server.args = append(server.args, "-c", setting)
+	}
+	if primary != nil {
+		server.follow(primary)
 	}
 	return server.start(ctx)
 }
@@ -190,7 +200,7 @@ func chownTree(top string, uid, gid int) error {
 // we last started go: the free alive lock proves that one dead, and says nothing of others.
 func removeStalePIDFiles(folder string) error {
 	last := readPID(filepath.Join(folder, aliveLock))
-	for _, name := range []string{"postmaster.pid", ".s.PGSQL." + postgresPort + ".lock"} {
+	for _, name := range []string{"postmaster.pid", socketLock} {
 		path := filepath.Join(folder, clusterFolder, name)
 		if readPID(path) != last {
 			continue

@@ -21,6 +21,8 @@ type command struct {
 	folder string
 	// home is the program's working directory.
 	home string
+	// peer, if set, is another folder that it must reach.
+	peer string
 	// account is who it runs as, or nil for this process's own user.
 	account *syscall.Credential
 	args    []string
@@ -32,14 +34,24 @@ type process struct {
 	exited <-chan error
 }
 
-// homePath is how the program can name its working directory. On Linux that is through an
-// inherited descriptor, so a server that root runs under another account needs no right to
+// The descriptors that a program inherits, after the alive lock's.
+const homeDescriptor, peerDescriptor = 4, 5
+
+func (c command) homePath() string { return c.inherited(c.home, homeDescriptor) }
+
+// inherited is how the program can name a folder that it was handed. On Linux that is through the
+// descriptor, so a server that root runs under another account needs no right to
 // pass through the folders above, such as /root.
-func (c command) homePath() string {
+func (c command) inherited(folder string, descriptor int) string {
 	if c.account != nil && runtime.GOOS == "linux" {
-		return "/proc/self/fd/4"
+		return "/proc/self/fd/" + strconv.Itoa(descriptor)
 	}
-	return c.home
+	return folder
+}
+
+// serverEnvironment lets none of our secrets, and no PG variable of the user's, reach a server.
+func serverEnvironment() []string {
+	return []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
 }
 
 // start runs the command in a session of its own, out of reach of a terminal's Ctrl-C, and
@@ -68,10 +80,17 @@ func (c command) start(ctx context.Context) (*process, error) {
 	const script = `echo $$ >&3 && cd -P "$0" && exec "$@"`
 	child := exec.Command("/bin/sh", append([]string{"-c", script, c.homePath()}, c.args...)...)
 	child.Dir = "/"
-	// None of our secrets, and no PG variable of the user's, reaches the server.
-	child.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
+	child.Env = serverEnvironment()
 	child.Stdout, child.Stderr = log, log
 	child.ExtraFiles = []*os.File{alive.file, home}
+	if c.peer != "" {
+		peer, err := os.Open(c.peer)
+		if err != nil {
+			return nil, err
+		}
+		defer peer.Close()
+		child.ExtraFiles = append(child.ExtraFiles, peer)
+	}
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: c.account}
 	if err := child.Start(); err != nil {
 		return nil, err

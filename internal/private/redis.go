@@ -26,7 +26,7 @@ func redisServer() program {
 
 // launchRedis saves nothing to disk: whatever Redis carries is sent again from PostgreSQL.
 func launchRedis(ctx context.Context, folder string) (*process, error) {
-	binary, err := findRedis()
+	binary, err := FindRedis()
 	if err != nil {
 		return nil, err
 	}

@@ -48,9 +48,11 @@ type program struct {
 type Server struct {
 	program program
 	folder  string
-	url     string
-	logger  *slog.Logger
-	leave   func() error
+	// shortcut is the path by which clients reach the folder.
+	shortcut string
+	url      string
+	logger   *slog.Logger
+	leave    func() error
 }
 
 func join(ctx context.Context, dataFolder string, program program, logger *slog.Logger) (*Server, error) {
@@ -73,7 +75,7 @@ func (s *Server) join(ctx context.Context, dataFolder string) (err error) {
 	if err != nil {
 		return errors.Join(err, s.stopIfLast(share))
 	}
-	s.url = s.program.url(shortcut.path)
+	s.shortcut, s.url = shortcut.path, s.program.url(shortcut.path)
 	if err := s.ensureRunning(ctx); err != nil {
 		return errors.Join(err, s.stopIfLast(share), shortcut.remove())
 	}
@@ -114,6 +116,9 @@ func (s *Server) Kill(ctx context.Context) (revive func(context.Context) error, 
 		return s.ensureRunning(ctx)
 	}, nil
 }
+
+// Close is Servers.Close for this server alone.
+func (s *Server) Close() error { return s.leave() }
 
 func (s *Server) path(name string) string { return filepath.Join(s.folder, name) }
 

@@ -26,6 +26,8 @@ type Options struct {
 	// PostgresSettings are "name=value" pairs that take precedence over the defaults,
 	// if this process is the one that starts the server.
 	PostgresSettings []string
+	// StandbyOf has a new PostgreSQL begin as a copy of that one, and follow it.
+	StandbyOf *Server
 	// Logger hears about restarts. The default is slog's.
 	Logger *slog.Logger
 }
@@ -45,7 +47,11 @@ func Start(ctx context.Context, options Options) (*Servers, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	if options.DatabaseURL == "" {
 		group.Go(func() (err error) {
-			servers.Postgres, err = join(ctx, options.Folder, postgres(options.PostgresSettings), logger)
+			program := postgres(options.PostgresSettings)
+			if options.StandbyOf != nil {
+				program = standby(options.StandbyOf, options.PostgresSettings)
+			}
+			servers.Postgres, err = join(ctx, options.Folder, program, logger)
 			if err == nil {
 				servers.DatabaseURL = servers.Postgres.url
 			}
@@ -73,7 +79,7 @@ func (s *Servers) Close() error {
 	var group errgroup.Group
 	for _, server := range []*Server{s.Postgres, s.Redis} {
 		if server != nil {
-			group.Go(server.leave)
+			group.Go(server.Close)
 		}
 	}
 	return group.Wait()

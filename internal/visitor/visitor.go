@@ -41,6 +41,8 @@ func New(address, token string) *Visitor {
 type Refusal struct {
 	Request string
 	Status  int
+	Header  http.Header
+	Body    []byte
 }
 
 func (r *Refusal) Error() string { return fmt.Sprintf("%s answered %d", r.Request, r.Status) }
@@ -158,7 +160,7 @@ func (v *Visitor) send(ctx context.Context, method, path string, header http.Hea
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != want {
-		err = &Refusal{Request: method + " " + path, Status: response.StatusCode}
+		err = &Refusal{Request: method + " " + path, Status: response.StatusCode, Header: response.Header, Body: answer}
 	}
 	return answer, err
 }
