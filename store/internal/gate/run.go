@@ -121,6 +121,10 @@ func (op *Operation[In, Out]) admit(ctx context.Context, tx *db.Tx, writes []*Wr
 			write.ID = ids[i]
 		}
 	}
+	if len(earlier) > 0 {
+		// The first attempt may have been cut off before a synchronous standby had it. Only a commit that logs something waits for one.
+		tx.Queue(`SELECT pg_logical_emit_message(true, 'surtido', '')`)
+	}
 	return nil
 }
 
