@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 )
 
@@ -19,7 +20,7 @@ func calm(ctx context.Context, t *trial) error {
 	}
 	whole := t.timing("order sent to received by logistics", Goal{})
 
-	if err := sleep(ctx, length); err != nil {
+	if err := flow.Sleep(ctx, length); err != nil {
 		return err
 	}
 	orders := t.load.ordersSince(t.began)

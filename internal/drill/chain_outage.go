@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 	"surtido/store/model"
 )
@@ -77,7 +78,7 @@ func (t *trial) pauseBriefly(ctx context.Context, stage string, length time.Dura
 		return err
 	}
 	stuck.Lift()
-	if err := sleep(ctx, length); err != nil {
+	if err := flow.Sleep(ctx, length); err != nil {
 		return err
 	}
 	if err := t.processes[stage].Signal(syscall.SIGCONT); err != nil {
@@ -123,7 +124,7 @@ func (o *outages) run(ctx context.Context, out outage) error {
 		return err
 	}
 	// Not at the same point of every sweep and heartbeat.
-	if err := sleep(ctx, o.between(0, 500*ms)); err != nil {
+	if err := flow.Sleep(ctx, o.between(0, 500*ms)); err != nil {
 		return err
 	}
 	began := time.Now()
@@ -132,7 +133,7 @@ func (o *outages) run(ctx context.Context, out outage) error {
 	}
 	stuck.Lift()
 	o.awaitCall(ctx, standin.Stalled, stuck.id, out.stage)
-	if err := sleep(ctx, time.Until(began.Add(out.length))); err != nil {
+	if err := flow.Sleep(ctx, time.Until(began.Add(out.length))); err != nil {
 		return err
 	}
 	waiting, err := o.texts(ctx, `SELECT order_id::text`+atStage, out.stage)

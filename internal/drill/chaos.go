@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"surtido/internal/flow"
 )
 
 const (
@@ -38,7 +40,7 @@ func chaos(ctx context.Context, t *trial) error {
 	defer stop()
 	group.Go(func() error { return m.send(ctx, faulting) })
 	group.Go(func() error {
-		for sleep(faulting, time.Second) == nil {
+		for flow.Sleep(faulting, time.Second) == nil {
 			// It can't run while PostgreSQL is down.
 			if broken, err := t.verify(faulting); err == nil {
 				damaged.check(broken, broken == "")
@@ -49,7 +51,7 @@ func chaos(ctx context.Context, t *trial) error {
 	group.Go(func() error {
 		defer stop()
 		for _, fault := range faults {
-			if err := errors.Join(sleep(ctx, t.between(500*ms, 1500*ms)), t.inflict(ctx, fault, t.between(200*ms, 1500*ms))); err != nil {
+			if err := errors.Join(flow.Sleep(ctx, t.between(500*ms, 1500*ms)), t.inflict(ctx, fault, t.between(200*ms, 1500*ms))); err != nil {
 				return err
 			}
 		}
@@ -73,10 +75,10 @@ func (r *rig) inflict(ctx context.Context, fault string, length time.Duration) e
 		if err != nil {
 			return err
 		}
-		return errors.Join(sleep(ctx, length), revive(ctx))
+		return errors.Join(flow.Sleep(ctx, length), revive(ctx))
 	default:
 		r.processes[fault].kill()
-		if err := sleep(ctx, length); err != nil {
+		if err := flow.Sleep(ctx, length); err != nil {
 			return err
 		}
 		return r.startRole(ctx, fault)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 	"surtido/internal/visitor"
 )
@@ -67,7 +68,7 @@ func (m *mix) send(ctx, faulting context.Context) error {
 	var orders []*mixOrder
 	var misbehaved []culprit
 	var senders errgroup.Group
-	for step := 0; sleep(faulting, mixInterval) == nil; step++ {
+	for step := 0; flow.Sleep(faulting, mixInterval) == nil; step++ {
 		if step%20 == 10 && len(misbehaved) < len(m.culprits) {
 			c := m.culprits[len(misbehaved)]
 			misbehaved = append(misbehaved, c)
@@ -101,7 +102,7 @@ func (m *mix) sendOrder(ctx context.Context, o *mixOrder) error {
 	}
 	err := place(&o.id)
 	if err == nil && (o.repeat || o.cancel) {
-		err = sleep(ctx, o.after)
+		err = flow.Sleep(ctx, o.after)
 	}
 	if err == nil && o.cancel {
 		err = insist(ctx, func() error { return m.admin.Cancel(ctx, o.id) })
@@ -119,7 +120,7 @@ func insist(ctx context.Context, send func() error) error {
 		if err == nil || visitor.Status(err) != 0 && !isStatus(err, http.StatusServiceUnavailable) || time.Now().After(deadline) {
 			return err
 		}
-		if err := sleep(ctx, 250*ms); err != nil {
+		if err := flow.Sleep(ctx, 250*ms); err != nil {
 			return err
 		}
 	}

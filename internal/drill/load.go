@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/visitor"
 )
 
@@ -81,7 +82,7 @@ func (r *rig) arrivals(ctx context.Context, perSecond float64, work func(due tim
 	defer working.Wait()
 	for due := time.Now(); ; {
 		due = due.Add(time.Duration(r.chance.ExpFloat64() / perSecond * float64(time.Second)))
-		if sleep(ctx, time.Until(due)) != nil {
+		if flow.Sleep(ctx, time.Until(due)) != nil {
 			return
 		}
 		at := due

@@ -3,6 +3,8 @@ package drill
 import (
 	"context"
 	"time"
+
+	"surtido/internal/flow"
 )
 
 func changesOfDevice(ctx context.Context, t *trial) error {
@@ -46,7 +48,7 @@ func (t *trial) changePhones(ctx context.Context, cases int, pause func() time.D
 		if err != nil {
 			return err
 		}
-		if err := sleep(ctx, pause()); err != nil {
+		if err := flow.Sleep(ctx, pause()); err != nil {
 			return err
 		}
 		_, err = t.signIn(ctx, changed)

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/visitor"
 )
 
@@ -71,7 +72,7 @@ func (t *trial) intrudeAt(ctx context.Context, victim vendor, multiple int, goal
 
 	var mutex sync.Mutex
 	err = spread(ctx, cases, interval, func(ctx context.Context, _ int) error {
-		if err := sleep(ctx, interval); err != nil {
+		if err := flow.Sleep(ctx, interval); err != nil {
 			return err
 		}
 		device, sent := visitor.NewDevice(), time.Now()

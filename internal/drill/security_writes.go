@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 )
 
@@ -46,7 +47,7 @@ func improperWrites(ctx context.Context, t *trial) error {
 			return err
 		}
 		// The honest order is anywhere in its chain by then.
-		if err := sleep(caseCtx, t.between(0, 4*time.Second)); err != nil {
+		if err := flow.Sleep(caseCtx, t.between(0, 4*time.Second)); err != nil {
 			return err
 		}
 		oneAtATime.Lock()
@@ -60,7 +61,7 @@ func improperWrites(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	if err := sleep(ctx, pick(t.options, time.Second, time.Minute)); err != nil {
+	if err := flow.Sleep(ctx, pick(t.options, time.Second, time.Minute)); err != nil {
 		return err
 	}
 	return spread(ctx, len(cases), 10*ms, func(ctx context.Context, i int) error { return w.checkNothingLeft(ctx, cases[i]) })

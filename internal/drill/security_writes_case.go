@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"surtido/internal/flow"
 	"surtido/internal/visitor"
 )
 
@@ -152,7 +153,7 @@ func (c *writeCase) placeWhileHeld(ctx context.Context) error {
 	if !c.awaitNone(ctx, `SELECT (count(*) = 0)::int FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid))`, holder.Conn().PgConn().PID()) {
 		return errors.New("the deduction never came to wait for its lock")
 	}
-	return errors.Join(c.place(ctx), sleep(ctx, heldFor), holder.Rollback(ctx), held.Wait())
+	return errors.Join(c.place(ctx), flow.Sleep(ctx, heldFor), holder.Rollback(ctx), held.Wait())
 }
 
 func (c *writeCase) record(orderID string, err error) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"surtido/internal/bus"
+	"surtido/internal/flow"
 	"surtido/internal/visitor"
 )
 
@@ -43,7 +44,7 @@ func soak(ctx context.Context, t *trial) error {
 	})
 
 	taken := samples{}
-	for wait := warmUp; sleep(soaking, wait) == nil; wait = every {
+	for wait := warmUp; flow.Sleep(soaking, wait) == nil; wait = every {
 		if err := t.sample(ctx, taken); err != nil {
 			return err
 		}

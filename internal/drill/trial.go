@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"surtido/internal/flow"
 )
 
 // patience is how long an outcome is waited for before it counts as missed. It is past every promise.
@@ -65,7 +67,7 @@ func spread(ctx context.Context, cases int, interval time.Duration, run func(ctx
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range cases {
 		group.Go(func() error {
-			if err := sleep(ctx, time.Duration(i)*interval); err != nil {
+			if err := flow.Sleep(ctx, time.Duration(i)*interval); err != nil {
 				return err
 			}
 			return run(ctx, i)
@@ -77,18 +79,9 @@ func spread(ctx context.Context, cases int, interval time.Duration, run func(ctx
 // await reports whether the condition came to hold. No time is taken from it: outcomes carry their own.
 func await(ctx context.Context, condition func() bool) bool {
 	for deadline := time.Now().Add(patience); !condition(); {
-		if time.Now().After(deadline) || sleep(ctx, 20*time.Millisecond) != nil {
+		if time.Now().After(deadline) || flow.Sleep(ctx, 20*time.Millisecond) != nil {
 			return false
 		}
 	}
 	return true
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(duration):
-		return nil
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 	"surtido/internal/visitor"
 )
@@ -103,7 +104,7 @@ func (s *service) follow(ctx, lingering context.Context) (id string, shown bool)
 			if code := <-closed; open.Err() == nil && s.closed != nil {
 				s.closed(id, code)
 			}
-			_ = sleep(open, reconnectDelay)
+			_ = flow.Sleep(open, reconnectDelay)
 		}
 	}()
 	shown = await(ctx, page.ready.Load)

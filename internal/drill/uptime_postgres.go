@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"surtido/internal/flow"
 	"surtido/internal/visitor"
 )
 
@@ -57,7 +58,7 @@ func (d postgresDrill) restart(ctx context.Context, length time.Duration) error 
 		return err
 	}
 	d.seeRefusals(ctx, "restart", began)
-	if err := errors.Join(sleep(ctx, time.Until(began.Add(length))), revive(ctx)); err != nil {
+	if err := errors.Join(flow.Sleep(ctx, time.Until(began.Add(length))), revive(ctx)); err != nil {
 		return err
 	}
 	return d.seeRecovery(ctx, "restart")
@@ -141,5 +142,5 @@ func (d postgresDrill) seeRecovery(ctx context.Context, outage string) error {
 		return fmt.Errorf("no order got through after the %s", outage)
 	}
 	d.toRecovery.add(outage, back, time.Now())
-	return sleep(ctx, time.Until(back.Add(afterGrace)))
+	return flow.Sleep(ctx, time.Until(back.Add(afterGrace)))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
 
+	"surtido/internal/flow"
 	"surtido/internal/standin"
 	"surtido/internal/visitor"
 )
@@ -65,7 +66,7 @@ func (d *redisDrill) round(ctx context.Context) error {
 	if pid == 0 {
 		return errors.New("Redis is not running")
 	}
-	if err := errors.Join(syscall.Kill(pid, syscall.SIGSTOP), d.endure(ctx, "hanging"), syscall.Kill(pid, syscall.SIGCONT), sleep(ctx, time.Second)); err != nil {
+	if err := errors.Join(syscall.Kill(pid, syscall.SIGSTOP), d.endure(ctx, "hanging"), syscall.Kill(pid, syscall.SIGCONT), flow.Sleep(ctx, time.Second)); err != nil {
 		return err
 	}
 
@@ -87,7 +88,7 @@ func (d *redisDrill) endure(ctx context.Context, fault string) error {
 	outcomes.Go(func() error { d.halted.check(fault, d.orderGetsThrough(ctx)); return nil })
 	outcomes.Go(func() error { return d.alert(ctx, fault) })
 	outcomes.Go(func() error { return d.revoke(ctx, fault) })
-	outcomes.Go(func() error { return sleep(ctx, pick(d.options, 0, 4*time.Second)) })
+	outcomes.Go(func() error { return flow.Sleep(ctx, pick(d.options, 0, 4*time.Second)) })
 	return outcomes.Wait()
 }
 
