@@ -29,8 +29,10 @@ var engines = map[string]engine{
 // setup is what an engine gets for one run.
 type setup struct {
 	surtido string
-	// databaseURL names an empty database.
+	// databaseURL names the run's database.
 	databaseURL, redisURL string
+	// company puts Surtido's company in it.
+	company func(*surtidoChain, context.Context) error
 	// ready is to be called with an order's id once its last stage is known to have committed.
 	ready func(id int64)
 	// fail ends the run: a figure measured across errors and retries would mislead.
@@ -47,14 +49,16 @@ type chain interface {
 
 // runOnce gives the engine a new database, so that no run inherits another's dead rows.
 func runOnce(ctx context.Context, o options, e engine, m measure) (_ []figure, err error) {
+	if m.large {
+		return runLarge(ctx, o, m)
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	database, err := url.Parse(o.databaseURL)
+	name := "bench_" + strings.ToLower(rand.Text())
+	database, err := o.database(name)
 	if err != nil {
 		return nil, err
 	}
-	name := "bench_" + strings.ToLower(rand.Text())
-	database.Path = "/" + name
 	if err := execute(ctx, o.databaseURL, "CREATE DATABASE "+name); err != nil {
 		return nil, err
 	}
@@ -63,7 +67,10 @@ func runOnce(ctx context.Context, o options, e engine, m measure) (_ []figure, e
 	}()
 
 	load := newLoad(o)
-	chain, err := e.start(ctx, setup{surtido: o.surtido, databaseURL: database.String(), redisURL: o.redisURL, ready: load.ready, fail: fail})
+	chain, err := e.start(ctx, setup{
+		surtido: o.surtido, databaseURL: database, redisURL: o.redisURL,
+		company: (*surtidoChain).createCompany, ready: load.ready, fail: fail,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +84,16 @@ func runOnce(ctx context.Context, o options, e engine, m measure) (_ []figure, e
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return figures, chain.verify(ctx, load.placed.Load())
+}
+
+// database is the URL of a database on the same server.
+func (o options) database(name string) (string, error) {
+	address, err := url.Parse(o.databaseURL)
+	if err != nil {
+		return "", err
+	}
+	address.Path = "/" + name
+	return address.String(), nil
 }
 
 func execute(ctx context.Context, databaseURL, statement string) error {

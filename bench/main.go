@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -23,6 +24,8 @@ type options struct {
 	warmup, duration      time.Duration
 	rate                  float64
 	placers, window       int
+	stored, sockets       int
+	only                  *regexp.Regexp
 }
 
 func main() {
@@ -53,6 +56,10 @@ func parseOptions() (options, error) {
 	flag.Float64Var(&o.rate, "rate", 10, "latency: orders a second, arriving at random")
 	flag.IntVar(&o.placers, "placers", 0, "throughput: orders being placed at once; 0 is each engine's best")
 	flag.IntVar(&o.window, "window", 0, "throughput: most orders placed but not ready; 0 is each engine's best")
+	flag.IntVar(&o.stored, "stored", 1_000_000, "orders in the large company's history")
+	flag.IntVar(&o.sockets, "sockets", 5000, "sockets: how many are open")
+	o.only = regexp.MustCompile("")
+	flag.TextVar(o.only, "only", o.only, "pages and commands: time only those that match this regular expression")
 	flag.Parse()
 	o.duration = time.Duration(*seconds * float64(time.Second))
 	o.engines = strings.Split(*engineList, ",")
@@ -72,6 +79,9 @@ func parseOptions() (options, error) {
 	if o.runs < 1 || o.duration <= 0 || o.rate <= 0 || o.warmup < 0 || o.placers < 0 || o.window < 0 {
 		return o, errors.New("runs, seconds and rate must be positive, and no number may be negative")
 	}
+	if o.stored < leastStored || o.sockets < 1 {
+		return o, fmt.Errorf("stored must be at least %d, and sockets at least 1", leastStored)
+	}
 	if o.databaseURL == "" || o.redisURL == "" {
 		return o, errors.New("no servers were named: run `make bench`")
 	}
@@ -88,7 +98,7 @@ func compare(ctx context.Context, o options) error {
 	for run := 1; run <= o.runs; run++ {
 		for _, m := range o.measures {
 			for _, name := range o.engines {
-				if name != surtido && !m.peers {
+				if name != surtido && !m.peers || m.once && run < o.runs {
 					continue
 				}
 				figures, err := runOnce(ctx, o, engines[name], m)

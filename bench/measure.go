@@ -11,7 +11,11 @@ type measure struct {
 	name string
 	// peers says that the other engines can be measured in the same way.
 	peers bool
-	run   func(context.Context, *trial) ([]figure, error)
+	// large says that it needs the company with a year of history, and not a new one.
+	large bool
+	// once says that only the last run makes it, since it is slow or repeats by itself.
+	once bool
+	run  func(context.Context, *trial) ([]figure, error)
 }
 
 var measures = []measure{
@@ -20,6 +24,11 @@ var measures = []measure{
 	{name: "hot", run: hotProduct},
 	{name: "alerts", run: alertsUnderLoad},
 	{name: "overload", run: overload},
+	{name: "idle", large: true, once: true, run: idle},
+	{name: "pages", large: true, once: true, run: pages},
+	{name: "sockets", large: true, once: true, run: sockets},
+	{name: "stored", large: true, run: throughputStored},
+	{name: "commands", large: true, once: true, run: commands},
 }
 
 func findMeasure(name string) (measure, bool) {

@@ -22,6 +22,7 @@ type surtidoChain struct {
 	api    *apiClient
 	events *readyWatcher
 	alerts *alertReceiver
+	pid    int // of the server
 	// undo is what stop has to do, last first.
 	undo []func() error
 }
@@ -34,7 +35,10 @@ func startSurtido(ctx context.Context, s setup) (_ chain, err error) {
 			err = errors.Join(err, c.stop())
 		}
 	}()
-	tokens, err := c.createCompany(ctx)
+	if err := s.company(c, ctx); err != nil {
+		return nil, err
+	}
+	tokens, err := c.createTokens(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +69,7 @@ func (c *surtidoChain) serve(ctx context.Context) (string, error) {
 	if err := server.Start(); err != nil {
 		return "", err
 	}
+	c.pid = server.Process.Pid
 	c.undo = append(c.undo, func() error {
 		_ = server.Process.Signal(syscall.SIGTERM) // If it has ended already, Wait says how.
 		return server.Wait()

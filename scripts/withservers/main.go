@@ -1,5 +1,6 @@
 // Command withservers runs a command against a throwaway PostgreSQL and Redis, set up as
 // the product's private ones and named by SCRATCH_DATABASE_URL and SCRATCH_REDIS_URL.
+// If KEEP names a folder, the servers live there, and their data is kept for the next command.
 package main
 
 import (
@@ -27,11 +28,13 @@ func run(args []string) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	folder, err := private.ScratchFolder()
-	if err != nil {
-		return err
+	folder := os.Getenv("KEEP")
+	if folder == "" {
+		if folder, err = private.ScratchFolder(); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	servers, err := private.Start(ctx, private.Options{Folder: folder})
 	if err != nil {
 		return err
