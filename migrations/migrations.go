@@ -5,10 +5,13 @@ package migrations
 
 import (
 	"context"
+	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
+	"io/fs"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -21,22 +24,47 @@ import (
 //go:embed *.sql
 var Files embed.FS
 
-// Up applies the migrations that the database lacks. Any number of processes may call it
-// at once: one migrates and the others wait. With nothing to do it takes no lock.
+// Latest is the version of the schema that this code was written for.
+func Latest() int64 {
+	names, _ := fs.Glob(Files, "*.sql")
+	version, _ := goose.NumericComponent(names[len(names)-1]) // goose refuses a name without a number.
+	return version
+}
+
+// Up applies the migrations that the database lacks, and refuses a later schema that this code can't use. Any number
+// of processes may call it at once: one migrates and the others wait. With nothing to do it takes no lock.
 func Up(ctx context.Context, databaseURL string) error {
+	return withDatabase(databaseURL, func(db *sql.DB) error {
+		if err := upTo(ctx, db, Latest()); err != nil {
+			return err
+		}
+		if err := checkCompatible(ctx, db); err != nil {
+			return err
+		}
+		// A database that was copied to another cluster with pg_dump is ahead of that cluster's transactions.
+		_, err := db.ExecContext(ctx, `DO $$ BEGIN
+			IF (SELECT max(xid) FROM order_events) >= feed_position(pg_snapshot_xmax(pg_current_snapshot())) THEN CALL advance_feed(); END IF;
+		END $$`)
+		return explain(err)
+	})
+}
+
+// UpTo stops at the schema of an earlier release.
+func UpTo(ctx context.Context, databaseURL string, version int64) error {
+	return withDatabase(databaseURL, func(db *sql.DB) error { return upTo(ctx, db, version) })
+}
+
+func withDatabase(databaseURL string, work func(*sql.DB) error) error {
 	config, err := primary.Config(databaseURL)
 	if err != nil {
 		return err
 	}
-	if err := up(ctx, config.ConnConfig); err != nil {
-		return fmt.Errorf("migrating the database: %w", err)
-	}
-	return nil
+	db := stdlib.OpenDB(*config.ConnConfig)
+	defer db.Close()
+	return work(db)
 }
 
-func up(ctx context.Context, config *pgx.ConnConfig) error {
-	db := stdlib.OpenDB(*config)
-	defer db.Close()
+func upTo(ctx context.Context, db *sql.DB, version int64) error {
 	const everySecond, forAnHour = 1, 3600
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(everySecond, forAnHour))
 	if err != nil {
@@ -46,6 +74,28 @@ func up(ctx context.Context, config *pgx.ConnConfig) error {
 	if err != nil {
 		return err
 	}
-	_, err = provider.Up(ctx)
-	return err
+	_, err = provider.UpTo(ctx, version)
+	return explain(err)
+}
+
+func checkCompatible(ctx context.Context, db *sql.DB) error {
+	var oldest int64
+	if err := db.QueryRowContext(ctx, `SELECT oldest_code FROM schema_compatibility`).Scan(&oldest); err != nil {
+		return explain(err)
+	}
+	if oldest > Latest() {
+		return fmt.Errorf("a later Surtido has changed this database: it needs one that knows schema %d, and this one knows %d", oldest, Latest())
+	}
+	return nil
+}
+
+func explain(err error) error {
+	const insufficientPrivilege = "42501"
+	if err == nil {
+		return nil
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == insufficientPrivilege {
+		return fmt.Errorf("this database role can't migrate: run `surtido migrate --app-role ROLE` as the owner of the tables: %w", err)
+	}
+	return fmt.Errorf("migrating the database: %w", err)
 }

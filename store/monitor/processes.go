@@ -83,7 +83,8 @@ func (m *Monitor) reap(ctx context.Context, all processes) error {
 	}
 	if len(newly) > 0 {
 		if _, err := db.Exec(ctx, m.db, `
-			SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ANY ($1) AND usename = session_user`, newly); err != nil {
+			SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ANY ($1) AND usename = session_user
+				AND datname = current_database()`, newly); err != nil {
 			return err
 		}
 		if _, err := db.Exec(ctx, m.db, `

@@ -56,7 +56,7 @@ func (o *Orders) Feed(ctx context.Context, actor model.Actor, cursor string, lim
 		return err
 	}, orderlog.SelectEvents+`, e.xid, s.id, coalesce(s.vendor_id, 0), w.country
 		FROM (
-			SELECT * FROM order_events WHERE (xid, id) > ($1, $2) AND xid < pg_snapshot_xmin(pg_current_snapshot()) ORDER BY xid, id LIMIT $3) e
+			SELECT * FROM order_events WHERE (xid, id) > ($1, $2) AND xid < feed_horizon() ORDER BY xid, id LIMIT $3) e
 		JOIN orders o ON o.id = e.order_id JOIN shops s ON s.id = o.shop_id JOIN warehouses w ON w.id = o.warehouse_id ORDER BY e.xid, e.id`,
 		at.Transaction, int64(at.ID), limit)
 	feed.More = read == limit
@@ -69,7 +69,7 @@ func (o *Orders) positionOf(ctx context.Context, cursor string) (at position, er
 	case "":
 		return at, nil
 	case FromNow:
-		at.Transaction, _, err = db.Value[uint64](ctx, o.db, `SELECT pg_snapshot_xmin(pg_current_snapshot())`)
+		at.Transaction, _, err = db.Value[uint64](ctx, o.db, `SELECT feed_horizon()`)
 		return at, err
 	}
 	bytes, err := base64.RawURLEncoding.DecodeString(cursor)

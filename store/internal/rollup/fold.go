@@ -15,7 +15,7 @@ const (
 	// The days before this one are over in every time zone, so their shortages are settled.
 	openDay = `(now() - interval '13 hours')::date`
 	// Ids become visible out of order, so a fold goes by transaction, and stops short of the oldest that is still running.
-	waiting = `FROM order_events e WHERE (e.xid, e.id) > (p.xid, p.event_id) AND e.xid < pg_snapshot_xmin(pg_current_snapshot()) ORDER BY e.xid, e.id`
+	waiting = `FROM order_events e WHERE (e.xid, e.id) > (p.xid, p.event_id) AND e.xid < feed_horizon() ORDER BY e.xid, e.id`
 )
 
 // Due tells whether enough has happened to be worth a fold.
