@@ -26,8 +26,8 @@ type needs struct {
 	watched bool
 }
 
-// withInstallation starts or joins the servers, migrates, runs work, and leaves.
-func (s *settings) withInstallation(ctx context.Context, n needs, work func(installation) error) (err error) {
+// withServers starts or joins the servers, runs work, and leaves.
+func (s *settings) withServers(ctx context.Context, n needs, work func(*private.Servers) error) (err error) {
 	options := private.Options{DatabaseURL: s.DatabaseURL, RedisURL: s.RedisURL, WithoutRedis: !n.bus}
 	if s.DatabaseURL == "" || (s.RedisURL == "" && n.bus) {
 		if options.Folder, err = s.dataFolder(n.purpose == store.ForDemo); err != nil {
@@ -39,7 +39,15 @@ func (s *settings) withInstallation(ctx context.Context, n needs, work func(inst
 		return err
 	}
 	defer func() { err = errors.Join(err, servers.Close()) }()
+	return work(servers)
+}
 
+// withInstallation is withServers with the database migrated and open.
+func (s *settings) withInstallation(ctx context.Context, n needs, work func(installation) error) error {
+	return s.withServers(ctx, n, func(servers *private.Servers) error { return n.open(ctx, servers, work) })
+}
+
+func (n needs) open(ctx context.Context, servers *private.Servers, work func(installation) error) error {
 	if err := migrations.Up(ctx, servers.DatabaseURL); err != nil {
 		return err
 	}

@@ -32,6 +32,8 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Import a file and wait for the result."`
 	Verify  verifyCommand  `cmd:"" help:"Check every invariant of the stored data."`
 	Rebuild rebuildCommand `cmd:"" help:"Rebuild the projections from history."`
+	Backup  backupCommand  `cmd:"" help:"Save everything to a file, also while orders flow."`
+	Restore restoreCommand `cmd:"" help:"Fill an empty database from a backup."`
 	Drill   drillCommand   `cmd:"" help:"Measure the four promises, and staying up, on throwaway installations."`
 }
 
