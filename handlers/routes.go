@@ -14,6 +14,7 @@ func (s *screens) routes() []web.Route {
 	return append(append(api.Routes(s.store), s.securityRoutes()...),
 		web.PublicPlain("GET /healthz", http.HandlerFunc(web.Alive)),
 		web.PublicPlain("GET /readyz", http.HandlerFunc(s.gateway.Ready)),
+		web.API("GET /metrics", model.ManageSettings, s.gateway.Metrics()),
 		web.PublicPlain("GET "+static.Prefix, static.Handler()),
 
 		web.Handle("GET /{$}", model.OwnAccount, s.goHome),

@@ -9,11 +9,12 @@ import (
 // answerWriter notes whether an answer has begun, after which an error can no longer replace it.
 type answerWriter struct {
 	http.ResponseWriter
-	begun bool
+	begun  bool
+	status int // zero: none was given, so 200
 }
 
 func (w *answerWriter) WriteHeader(status int) {
-	w.begun = true
+	w.begun, w.status = true, status
 	w.ResponseWriter.WriteHeader(status)
 }
 
@@ -23,7 +24,7 @@ func (w *answerWriter) Write(body []byte) (int, error) {
 }
 
 func (w *answerWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	w.begun = true
+	w.begun, w.status = true, http.StatusSwitchingProtocols
 	return http.NewResponseController(w.ResponseWriter).Hijack()
 }
 

@@ -29,14 +29,27 @@ func isSameOrigin(r *http.Request) bool {
 	return origin == "" || err == nil && strings.EqualFold(parsed.Host, r.Host)
 }
 
+func peerOf(r *http.Request) netip.Addr {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return peer.Addr().Unmap().WithZone("")
+}
+
+func isAmong(address netip.Addr, proxies []netip.Prefix) bool {
+	return slices.ContainsFunc(proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) })
+}
+
+// bypassesProxy reports whether a request crossed the network in the clear, and not from a proxy that provides HTTPS.
+func bypassesProxy(r *http.Request, proxies []netip.Prefix) bool {
+	return len(proxies) > 0 && r.TLS == nil && !peerOf(r).IsLoopback() && !isAmong(peerOf(r), proxies)
+}
+
 // addressOf is the nearest address on the request's way here that isn't a trusted proxy's.
 // Anything before that one in X-Forwarded-For is only the client's word.
 func addressOf(r *http.Request, proxies []netip.Prefix) netip.Addr {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	address := peer.Addr().Unmap().WithZone("")
+	address := peerOf(r)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) }) {
+		if err != nil || !isAmong(address, proxies) {
 			break
 		}
 		address = earlier.Unmap().WithZone("")

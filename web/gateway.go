@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"surtido/internal/flow"
+	"surtido/internal/metrics"
 	"surtido/store"
 	"surtido/store/accounts"
 	"surtido/store/model"
@@ -37,6 +38,7 @@ type Options struct {
 	Logger *slog.Logger // nil: the default
 	// TrustedProxies are those whose X-Forwarded-For names the client.
 	TrustedProxies []netip.Prefix
+	Metrics        *metrics.Metrics // nil: ones of its own
 }
 
 // Gateway is the http.Handler of the whole product. It admits each request before its route sees it.
@@ -54,6 +56,9 @@ type Gateway struct {
 // NewGateway makes a Gateway with no routes. The caller closes it.
 func NewGateway(options Options) *Gateway {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
+	if options.Metrics == nil {
+		options.Metrics = metrics.New()
+	}
 	g := &Gateway{
 		options: options,
 		mux:     http.NewServeMux(),
@@ -83,6 +88,9 @@ func (g *Gateway) Add(routes ...Route) {
 // Routes lists what was added.
 func (g *Gateway) Routes() []Route { return g.routes }
 
+// Metrics answers Prometheus.
+func (g *Gateway) Metrics() http.Handler { return g.options.Metrics }
+
 // Leave fails the readiness probe, so that a balancer stops sending requests. All are still served.
 func (g *Gateway) Leave() { g.leaving.Store(true) }
 
@@ -99,14 +107,15 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g *Gateway) guard(route Route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx := messages.WithLanguage(ui.WithURL(r.Context(), r.URL), languageOf(r))
-		ctx = context.WithValue(ctx, loggerKey{}, g.options.Logger)
+		ctx = g.withRequestID(context.WithValue(ctx, loggerKey{}, g.options.Logger), w, r)
 		if route.kind != KindSocket {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, route.timeout)
 			defer cancel()
 		}
 		r = r.WithContext(ctx)
-		answer := &answerWriter{ResponseWriter: w}
+		answer, began := &answerWriter{ResponseWriter: w}, time.Now()
+		defer func() { g.record(answer, r, route, time.Since(began)) }()
 		err := flow.Recovering(func() error {
 			if route.kind != KindSocket && route.kind != KindPlain {
 				defer g.inFlight.Add(-1)
@@ -140,6 +149,8 @@ func (g *Gateway) admit(r *http.Request, route Route) (standing accounts.Standin
 		return standing, model.Forbidden("web.cross_origin")
 	case route.kind == KindPlain:
 		return standing, nil
+	case bypassesProxy(r, g.options.TrustedProxies):
+		return standing, model.Forbidden("web.needs_https")
 	case g.options.Store.Monitor.CutOff(): // Better at once than after the request's whole time.
 		return standing, model.Unavailable("error.unavailable")
 	}

@@ -67,7 +67,7 @@ func (w *webhooks) post(ctx context.Context, address string, call model.Call) (m
 	}
 	response, err := w.client.Do(request)
 	if err != nil {
-		return model.Answer{}, err
+		return model.Answer{}, errors.Unwrap(err) // The whole error quotes the URL, which may hold a secret.
 	}
 	defer func() { _ = response.Body.Close() }()
 	// An answer cut short may have lost its reference, so it counts as none.

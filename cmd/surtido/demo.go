@@ -26,6 +26,9 @@ func (c *demoCommand) Run(ctx context.Context, s *settings) error {
 	// Not the name, which could resolve differently when it is time to listen.
 	s.Addr = address.String()
 
+	// Its experiments visit it over plain HTTP.
+	s.TLSCert, s.TLSKey = "", ""
+
 	how := serving{purpose: store.ForDemo}
 	// "Try it" plays the outside systems, so it gives way to any that the user has named.
 	if len(c.Serve.Roles) == 0 && cmp.Or(s.InvoicingURL, s.StockURL, s.DispatchURL, s.LogisticsURL, s.AlertURL) == "" {

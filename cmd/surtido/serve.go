@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -42,14 +43,19 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) erro
 	workerOptions, workerErr := s.workerOptions()
 	webOptions, webErr := s.webOptions()
 	drainDelay, drainErr := s.drainDelay()
-	if err := errors.Join(workerErr, webErr, drainErr); err != nil {
-		return err
-	}
 	if workerOptions.Roles = c.Roles; len(c.Roles) == 0 {
 		workerOptions.Roles = allRoles
 	}
+	var https *tls.Config
+	if webErr == nil && slices.Contains(workerOptions.Roles, webRole) {
+		https, webErr = s.https()
+	}
+	if err := errors.Join(workerErr, webErr, drainErr); err != nil {
+		return err
+	}
+	webOptions.Metrics = metrics.New()
 	if s.MetricsAddr != "" {
-		stop, err := metrics.Serve(s.MetricsAddr)
+		stop, err := webOptions.Metrics.Serve(s.MetricsAddr)
 		if err != nil {
 			return fmt.Errorf("SURTIDO_METRICS_ADDR: %w", err)
 		}
@@ -59,9 +65,10 @@ func (c *serveCommand) serve(ctx context.Context, s *settings, how serving) erro
 		if err := how.prepare(ctx, i); err != nil {
 			return err
 		}
+		defer webOptions.Metrics.Watch(i.store, i.bus)()
 		workerOptions.Store, workerOptions.Bus = i.store, i.bus
 		webOptions.Store, webOptions.Bus = i.store, i.bus
-		return runRoles(ctx, workerOptions, site{webOptions, s.addr(), drainDelay, how.lab})
+		return runRoles(ctx, workerOptions, site{webOptions, s.addr(), https, drainDelay, how.lab})
 	})
 	// Being told to stop while still starting is no failure.
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
@@ -92,7 +99,7 @@ func runRoles(ctx context.Context, workerOptions workers.Options, site site) (er
 		<-ctx.Done()
 		return nil
 	}
-	url := "http://" + listener.Addr().String()
+	url := site.scheme() + "://" + listener.Addr().String()
 	slog.Info("ready", "roles", roles, "url", url)
 	fmt.Println("Surtido is ready at", url)
 	return site.serve(ctx, listener)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -20,8 +21,16 @@ const drainTime = 10 * time.Second
 type site struct {
 	options    web.Options
 	addr       string
+	https      *tls.Config // nil: plain HTTP
 	drainDelay time.Duration
 	lab        *tryit.Lab
+}
+
+func (s site) scheme() string {
+	if s.https != nil {
+		return "https"
+	}
+	return "http"
 }
 
 // serve answers on the listener until the context ends.
@@ -35,6 +44,7 @@ func (s site) serve(ctx context.Context, listener net.Listener) error {
 	// Each route sets its own limits on reading a body and on answering.
 	server := &http.Server{
 		Handler:           handler,
+		TLSConfig:         s.https,
 		ConnState:         door.Track,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -42,7 +52,13 @@ func (s site) serve(ctx context.Context, listener net.Listener) error {
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(door) }()
+	go func() {
+		if s.https != nil {
+			failed <- server.ServeTLS(door, "", "")
+		} else {
+			failed <- server.Serve(door)
+		}
+	}()
 	var err error
 	select {
 	case err = <-failed:

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"surtido/web"
 )
 
 // settings are accepted by every command, as flags or as SURTIDO_ variables.
@@ -17,11 +19,13 @@ type settings struct {
 	RedisURL    string `env:"SURTIDO_REDIS_URL" group:"Storage" placeholder:"URL" help:"An existing Redis, or with ?master_name= its Sentinels. Default: a private one."`
 
 	Addr           string   `env:"SURTIDO_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where the web role listens. Default: 127.0.0.1:8080."`
+	TLSCert        string   `env:"SURTIDO_TLS_CERT" name:"tls-cert" group:"Serving" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM. It is read again when it changes."`
+	TLSKey         string   `env:"SURTIDO_TLS_KEY" name:"tls-key" group:"Serving" placeholder:"FILE" help:"The certificate's private key."`
 	MetricsAddr    string   `env:"SURTIDO_METRICS_ADDR" group:"Serving" placeholder:"HOST:PORT" help:"Where any role serves /metrics, which asks for no password. Default: nowhere."`
 	DrainDelay     string   `env:"SURTIDO_DRAIN_DELAY" group:"Serving" placeholder:"0s" help:"How long the web role goes on serving, with /readyz failing, once told to stop. Default: 0s."`
 	Heartbeat      string   `env:"SURTIDO_HEARTBEAT" group:"Serving" placeholder:"1s" help:"How often workers show that they are alive. After three missed beats their process is given up. Default: 1s."`
 	StageDeadline  string   `env:"SURTIDO_STAGE_DEADLINE" group:"Serving" placeholder:"auto|5s" help:"How long a stage may take over an order. Default: auto, learned from healthy runs."`
-	TrustedProxies []string `env:"SURTIDO_TRUSTED_PROXIES" group:"Serving" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For names the client."`
+	TrustedProxies []string `env:"SURTIDO_TRUSTED_PROXIES" group:"Serving" placeholder:"CIDR" help:"Proxies that provide HTTPS, and whose X-Forwarded-For names the client."`
 
 	InvoicingURL  string `env:"SURTIDO_INVOICING_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the invoicing stage asks first."`
 	StockURL      string `env:"SURTIDO_STOCK_URL" group:"Outside systems" placeholder:"URL" help:"Partner that the stock stage asks first."`
@@ -66,7 +70,7 @@ func (s *settings) logger() *slog.Logger {
 	levels := map[string]slog.Level{"debug": slog.LevelDebug, "warn": slog.LevelWarn, "error": slog.LevelError}
 	options := &slog.HandlerOptions{Level: levels[s.LogLevel]}
 	if s.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+		return slog.New(web.WithRequestIDs(slog.NewJSONHandler(os.Stderr, options)))
 	}
-	return slog.New(slog.NewTextHandler(os.Stderr, options))
+	return slog.New(web.WithRequestIDs(slog.NewTextHandler(os.Stderr, options)))
 }
