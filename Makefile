@@ -10,7 +10,7 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Runs a command where it can find what scripts/install.sh installed.
 WITH := scripts/install.sh --run
 
-.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench
+.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -57,6 +57,12 @@ bench: build ## Compare with River and DBOS; ARGS=-h lists the options
 	@scripts/install.sh postgres redis
 	go -C bench build -o ../bin/bench .
 	go run ./scripts/withservers bin/bench -surtido bin/surtido $(ARGS)
+
+dist: ## Build release archives and packages in dist/; TARGETS=linux/amd64 narrows it
+	@VERSION='$(VERSION)' scripts/dist.sh $(TARGETS)
+
+stored-database: ## Store this schema's database for later releases to be tested against
+	$(WITH) go test ./cmd/surtido -count=1 -v -run TestStoreThisReleasesDatabase -tags release
 
 $(TEMPL):
 	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/a-h/templ/cmd/templ@$(TEMPL_VERSION)

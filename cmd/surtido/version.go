@@ -2,10 +2,13 @@ package main
 
 import "runtime/debug"
 
-// currentVersion is the tag or commit that Go stamps on a build made in a checkout.
+// version is set by `make dist`.
+var version string
+
+// currentVersion is the release, or else the tag or commit that Go stamps on a build made in a checkout.
 func currentVersion() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		return "surtido " + build.Main.Version
 	}
-	return "surtido"
+	return "surtido " + version
 }
