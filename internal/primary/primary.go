@@ -85,7 +85,7 @@ func (f *follower) prepare(_ context.Context, c *pgx.ConnConfig) error {
 // tryLast spares later connections the wait for a host that is silent.
 func (f *follower) tryLast(silent *pgconn.FallbackConfig) {
 	others := except(f.hosts, silent)
-	f.hosts = append(others, slices.DeleteFunc(slices.Clone(f.hosts), func(h *pgconn.FallbackConfig) bool { return slices.Contains(others, h) })...)
+	f.hosts = slices.Concat(others, slices.DeleteFunc(slices.Clone(f.hosts), func(h *pgconn.FallbackConfig) bool { return slices.Contains(others, h) }))
 }
 
 // adopt cuts every connection if another server now takes writes. One that is merely slow loses none.
