@@ -34,7 +34,7 @@ const screens = {
 const wcag = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 // Chromium logs each refusal and each request made while offline, and tests provoke both.
-const provoked = /status of 4\d\d|ERR_INTERNET_DISCONNECTED|htmx:error: Failed to fetch|htmx:ws:error|WebSocket connection to/;
+const provoked = /status of 4\d\d|ERR_INTERNET_DISCONNECTED|ERR_EMPTY_RESPONSE|htmx:error: Failed to fetch|htmx:ws:error|WebSocket connection to/;
 
 /** @type {import("@playwright/test").Fixtures<Fixtures, { demo: Installation }, import("@playwright/test").PlaywrightTestArgs, import("@playwright/test").PlaywrightWorkerArgs>} */
 const fixtures = {
