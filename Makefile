@@ -10,7 +10,7 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Runs a command where it can find what scripts/install.sh installed.
 WITH := scripts/install.sh --run
 
-.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database
+.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database phone-speed
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -63,6 +63,10 @@ dist: ## Build release archives and packages in dist/; TARGETS=linux/amd64 narro
 
 stored-database: ## Store this schema's database for later releases to be tested against
 	$(WITH) go test ./cmd/surtido -count=1 -v -run TestStoreThisReleasesDatabase -tags release
+
+phone-speed: build ## Measure a phone's time to usable on 3G
+	@scripts/install.sh postgres redis node packages chromium
+	$(WITH) npx playwright test --config e2e/measure
 
 $(TEMPL):
 	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/a-h/templ/cmd/templ@$(TEMPL_VERSION)

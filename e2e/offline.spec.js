@@ -23,7 +23,10 @@ test.beforeEach(async ({ demo, signIn }) => {
   await waitUntilKept();
 });
 
-test.afterEach(() => network.stop());
+test.afterEach(async () => {
+  await page.context().close();
+  network.stop();
+});
 
 /** @returns {Promise<{ held: string[], drafts: string[] }>} the names of what the phone holds, and its drafts' states */
 function stored() {
@@ -39,7 +42,7 @@ function stored() {
 
 async function waitUntilKept() {
   await expect.poll(async () => (await stored()).held).toContain("refreshedAt");
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
 }
 
 /** @param {boolean} on */
@@ -234,7 +237,7 @@ test("drafts outlast a session and a sign-out, stay hidden from the next user, a
   }
 });
 
-test("a new release reloads nothing, mixes no scripts and keeps an unfinished order", async () => {
+test("a new release reloads nothing, mixes no scripts, and sends an order begun before it", async () => {
   const newScripts = () => page.evaluate(() => Reflect.get(globalThis, "newScripts")?.length ?? 0);
   await page.goto(`/offline#${shop.path}`);
   await page.getByPlaceholder("Producto").fill("drip");
@@ -258,7 +261,14 @@ test("a new release reloads nothing, mixes no scripts and keeps an unfinished or
   const loaded = await page.evaluate(() => new Set(performance.getEntriesByType("resource").map(({ name }) => name).filter((name) => /static.*\.js/.test(name))).size);
   expect(await newScripts()).toBe(loaded);
   await saveOrder();
+
+  // With the app closed, Background Sync sends it.
+  await page.goto("about:blank");
   await signal(true);
+  const inspector = await page.context().newCDPSession(page);
+  const known = new Promise((resolve) => inspector.on("ServiceWorker.workerRegistrationUpdated", ({ registrations }) => registrations[0] && resolve(registrations[0].registrationId)));
+  await inspector.send("ServiceWorker.enable");
+  await inspector.send("ServiceWorker.dispatchSyncEvent", { origin: network.url, registrationId: await known, tag: "send-drafts", lastChance: false });
   await expect.poll(orders).toEqual(["7 DRIP at 2000"]);
 });
 

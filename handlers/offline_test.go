@@ -15,6 +15,7 @@ import (
 	"surtido/static"
 	"surtido/store/catalog"
 	"surtido/store/model"
+	"surtido/store/storetest"
 )
 
 // draftLine is a draft's line of product A or B, at its price in Peru.
@@ -60,11 +61,15 @@ func TestADraftMakesOneOrderOnTheTermsShownOrNone(t *testing.T) {
 	s.Exec(`UPDATE shops SET credit_limit = 100, terms_days = 30 WHERE code = 'T1'`)
 	refused(sendDraft(phone, "two", "T1", draftLine("B", 1)), `"code":"credit.`)
 
+	s.Exec(`UPDATE shops SET credit_limit = NULL WHERE code = 'T1'`)
+	s.Launch(storetest.Campaign(storetest.Off(1000, "B")))
+	sendDraft(phone, "two", "T1", draftLine("B", 1)).Want(http.StatusOK, `{"receipt":`, "10.62")
+
 	next := s.SignIn("shopkeeper")
 	next.Actor = phone.Actor
 	sendDraft(next, "three", "T1", draftLine("B", 1)).Want(http.StatusConflict, "offline.other_owner")
 	next.Get(fmt.Sprint("/offline/shops?owner=", phone.Actor.ID)).Want(http.StatusConflict)
-	if orders := s.Number(`SELECT count(*) FROM orders`); orders != 1 {
+	if orders := s.Number(`SELECT count(*) FROM orders`); orders != 2 {
 		t.Errorf("%d orders", orders)
 	}
 }

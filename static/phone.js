@@ -7,7 +7,7 @@ const refreshInterval = 5 * 60_000;
 const checkInterval = 15_000;
 
 const viewer = document.querySelector("meta[name=seller]")?.getAttribute("content");
-const onOfflineScreen = document.getElementById("offline") !== null;
+const onOfflineScreen = location.pathname === "/offline";
 const isStaff = viewer === "null";
 
 /** Settles once the phone holds nothing of another user. */
@@ -84,11 +84,11 @@ if (!isStaff) {
   });
 
   onChange(showCounts);
-  showCounts().catch(() => {}); // A browser without storage has no drafts.
 
   // What the phone downloads for later must not compete with the page.
   const start = () => {
     navigator.serviceWorker?.register("/service-worker.js", { type: "module" }).catch(() => {}); // The next page tries again.
+    showCounts().catch(() => {}); // A browser without storage has no drafts.
     void keepInStep();
     addEventListener("online", () => Promise.resolve(syncing).then(keepInStep));
     document.addEventListener("visibilitychange", () => document.hidden || keepInStep());

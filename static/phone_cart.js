@@ -53,7 +53,7 @@ document.addEventListener("htmx:before:request", (event) => {
       const answer = await send(...request);
       offer.hidden = answer.status < 500;
       confirmed ||= answer.ok && answer.url.endsWith("/cart/confirm");
-      if (confirmed) await tryToCopy(); // Before htmx leaves the page.
+      if (confirmed || answer.status === 401) await tryToCopy(); // Before htmx leaves the page.
       return answer;
     } catch (error) {
       // A search that the next one replaces is aborted too.

@@ -15,9 +15,11 @@ const screens = release.filter((address) => address.startsWith(screenPath));
 const cacheName = screens.join();
 
 // How long a page may take before the offline screen stands in: soonest where it can do the same job.
+// Downloads are left to the browser.
 const patience = /** @type {[RegExp, number][]} */ ([
   [/^\/(shops(\/\d+(\/cart)?)?)?$/, 4000],
-  [/^\/(login|enrol|orders(\/\d+)?|account\/(password|devices)|shops\/\d+\/\w+)$/, 15_000],
+  [/^\/(login|enrol|account\/(password|devices)|documents\/[^/]+|reports(\/(?!export)\w+)?)$/, 15_000],
+  [/^\/(shops|orders|accounts|payments)(\/\d+(\/(?!export)\w+)?)?$/, 15_000],
 ]);
 const serverAbsent = [502, 503, 504];
 const attempts = 6;
