@@ -35,6 +35,16 @@ func Issued(ctx context.Context, tx *db.Tx, orders []*model.Order) error {
 
 // Delivered records the payment of what is still owed on each cash order. The orders are locked, read whole, and their event is queued.
 func Delivered(ctx context.Context, tx *db.Tx, by Author, orders []*model.Order) error {
+	return collect(ctx, tx, by, orders, 0)
+}
+
+// DeliveryRestored is Delivered as the inverse of a write that undid it. It collects no more than that write
+// took back, so an order that was delivered without being paid is still owed.
+func DeliveryRestored(ctx context.Context, tx *db.Tx, by Author, orders []*model.Order, undoneBy int64) error {
+	return collect(ctx, tx, by, orders, undoneBy)
+}
+
+func collect(ctx context.Context, tx *db.Tx, by Author, orders []*model.Order, undoneBy int64) error {
 	s, cash := settleCash(tx, orders)
 	if len(cash) == 0 {
 		return nil
@@ -45,7 +55,10 @@ func Delivered(ctx context.Context, tx *db.Tx, by Author, orders []*model.Order)
 	}
 	unpaid, err := db.All[struct{ OrderID, Owed int64 }](ctx, tx,
 		`SELECT order_id, owed FROM unnest($1::bigint[]) id, LATERAL (
-			SELECT order_id, owed FROM debts WHERE (order_id, entry_id) = (id, 0) LIMIT 1) d WHERE owed > 0`, orderIDs)
+			SELECT order_id, least(owed, CASE WHEN $2::bigint <> 0 THEN (
+				SELECT coalesce(-sum(amount), 0)::bigint FROM credit_entries c WHERE order_id = debts.order_id AND kind = 'collection'
+					AND (SELECT journal_id FROM credit_entries WHERE reverses_id = c.id) = $2) END) AS owed
+			FROM debts WHERE (order_id, entry_id) = (id, 0) LIMIT 1) d WHERE owed > 0`, orderIDs, undoneBy)
 	if err != nil {
 		return err
 	}

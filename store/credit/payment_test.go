@@ -123,3 +123,18 @@ func TestUndoingAPaymentAndItsReversalLeavesNoMoney(t *testing.T) {
 	}
 	c.Verify()
 }
+
+func TestRestoringADeliveryCollectsOnlyWhatItsUndoingTookBack(t *testing.T) {
+	c := open(t)
+	unpaid := c.Mark(c.invoice("T1", 800), shipping.Ship, shipping.Deliver)
+	c.Must(c.reverse(c.statement("T1").Lines[0].ID))
+	paid := c.Mark(c.invoice("T1", 300), shipping.Ship, shipping.Deliver)
+	c.Must(errOf(c.Shipping.Mark(t.Context(), c.As("warehouse"), shipping.UndoDelivery, c.Target(unpaid), c.Target(paid))))
+	c.owes("T1", "800 300 = 1100")
+	c.Must(c.Security.Reverse(t.Context(), c.Number(`SELECT id FROM journal WHERE operation = 'order.undo_delivery'`)))
+	c.owes("T1", "800 = 800")
+	if debt := c.statement("T1").Debt(); debt != 800 {
+		t.Errorf("%d is due", debt)
+	}
+	c.Verify()
+}

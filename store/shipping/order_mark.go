@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"surtido/store/credit"
 	"surtido/store/internal/db"
 	"surtido/store/internal/gate"
 	"surtido/store/internal/orderlog"
@@ -154,7 +155,12 @@ func (s Step) undo(ctx context.Context, tx *db.Tx, write gate.Undoing[any, marki
 			orders = append(orders, order)
 		}
 	}
-	return opposite.take(ctx, tx, orders, 0, write.ReversalID, model.EventDetail{Key: "cancelled.reversed"})
+	why := model.EventDetail{Key: "cancelled.reversed"}
+	if opposite != Deliver {
+		return opposite.take(ctx, tx, orders, 0, write.ReversalID, why)
+	}
+	moves[Deliver].take(tx, orders, 0, write.ReversalID, why)
+	return credit.DeliveryRestored(ctx, tx, credit.Author{JournalID: write.ReversalID}, orders, write.EntryID)
 }
 
 // changedByAnother reports whether a later version of the shipment is the work of another person than that one was.
