@@ -56,6 +56,7 @@ func applyReassignment(ctx context.Context, tx *db.Tx, write *gate.Write[Reassig
 		ID            int64
 		Name, Country string
 	}
+	lockShopsOf(tx, from.ID)
 	shops, err := db.All[shop](ctx, tx, `
 		UPDATE shops s SET vendor_id = $3, version = s.version + 1 FROM warehouses w
 		WHERE w.id = s.warehouse_id AND w.country = ANY ($1) AND s.vendor_id = $2 AND ($4 OR s.id = ANY ($5)) RETURNING s.id, s.name, w.country`,
@@ -73,6 +74,11 @@ func applyReassignment(ctx context.Context, tx *db.Tx, write *gate.Write[Reassig
 	}
 	write.Out, write.Subject = Reassigned{from.ID, to.ID, db.Column(shops, func(s shop) int64 { return s.ID })}, "user:"+from.Login
 	return nil
+}
+
+// lockShopsOf takes a vendor's shops by id, as orders and payments do. An update would take them in any order.
+func lockShopsOf(tx *db.Tx, vendorID int64) {
+	tx.Queue(`SELECT FROM shops WHERE vendor_id = $1 ORDER BY id FOR NO KEY UPDATE`, vendorID)
 }
 
 // stalePortfolio says who now has each chosen shop that has left.
@@ -96,6 +102,7 @@ func (s *scope) stalePortfolio(ctx context.Context, from Portfolio, chosen []int
 // undoReassignment leaves alone a shop that someone has moved again.
 func undoReassignment(ctx context.Context, tx *db.Tx, write gate.Undoing[any, Reassigned]) error {
 	_, err := enter(ctx, tx, model.System)
+	lockShopsOf(tx, write.Out.ToID)
 	tx.Queue(`UPDATE shops SET vendor_id = $1, version = version + 1 WHERE vendor_id = $2 AND id = ANY ($3)`,
 		write.Out.FromID, write.Out.ToID, write.Out.ShopIDs)
 	return err

@@ -59,7 +59,7 @@ type shopRecord struct {
 func (r shopRecord) identity() string { return r.Key }
 
 var saveShops = declare(table[shopRecord]{
-	name: "shops", key: []string{"key"}, check: checkShop,
+	name: "shops", key: []string{"key"}, check: checkShop, contended: true,
 	columns: []string{
 		"code", "name", "warehouse_id", "vendor_id", "tax_id", "phone", "address", "credit_limit", "terms_days", "blocked",
 		"visit_days", "visit_order", "latitude", "longitude",
@@ -73,6 +73,10 @@ func draftShops(ctx context.Context, s *scope, changes []ShopChange) ([]draft[sh
 		return nil, err
 	}
 	vendors, err := s.idsByKey(ctx, `SELECT key, id FROM users WHERE key = ANY ($1) AND role = 'vendor'`, logins)
+	if err != nil {
+		return nil, err
+	}
+	limited := db.Index(s.tx, func(v Vendor) int64 { return v.ID }, `SELECT `+vendorColumns+` FROM users v WHERE role = 'vendor' AND country IS NOT NULL`)
 	warehouses := map[string]int64{}
 	for id, warehouse := range s.warehouses {
 		warehouses[model.CodeKey(warehouse.Code)] = id
@@ -83,11 +87,22 @@ func draftShops(ctx context.Context, s *scope, changes []ShopChange) ([]draft[sh
 		}
 		blank := shopRecord{Key: model.CodeKey(c.Code), Code: strings.TrimSpace(c.Code)}
 		return draft[shopRecord]{blank: blank, version: c.Version, edit: func(r *shopRecord) error {
+			before := *r
 			err := cmp.Or(c.move(r, warehouses, s), c.assign(r, users, vendors))
 			c.copyTo(r)
-			return err
+			return cmp.Or(err, s.checkVendor(before, *r, limited[orZero(r.VendorID)]))
 		}}
-	}), err
+	}), s.tx.Flush(ctx)
+}
+
+// checkVendor refuses to pair a shop with a vendor of another country. One who has since moved may stay until replaced.
+func (s *scope) checkVendor(before, after shopRecord, vendor Vendor) error {
+	country := s.warehouses[after.WarehouseID].Country
+	paired := orZero(before.VendorID) == vendor.ID && s.warehouses[before.WarehouseID].Country == country
+	if paired || country == "" || vendor.Country == "" || vendor.Country == country {
+		return nil
+	}
+	return model.Invalid("catalog.vendor_elsewhere", "Name", vendor.Name, "Country", vendor.Country)
 }
 
 func (c ShopChange) move(r *shopRecord, warehouses map[string]int64, s *scope) error {

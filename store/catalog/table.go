@@ -22,6 +22,8 @@ type table[R record] struct {
 	check func(ctx context.Context, s *scope, before *R, after R) error
 	// removable is for records that history never refers to.
 	removable bool
+	// contended is for rows that work outside the catalogue locks too. They are locked as it does, by id, before they are read.
+	contended bool
 	// permission is WriteCatalog unless it is set.
 	permission model.Permission
 }
@@ -51,6 +53,10 @@ func (t table[R]) load(ctx context.Context, tx *db.Tx, like []R) (map[string]sto
 	wanted, err := json.Marshal(like)
 	if err != nil {
 		return nil, err
+	}
+	if t.contended && !tx.Rehearsal {
+		tx.Queue(`SELECT FROM `+t.name+` WHERE id = ANY (ARRAY(
+			SELECT (SELECT id FROM `+t.name+` t WHERE `+t.sameKey()+`) FROM `+t.given()+`)) ORDER BY id FOR NO KEY UPDATE`, wanted)
 	}
 	// LIMIT keeps this one index probe a record, however empty the table was when it was planned.
 	rows, err := db.All[stored[R]](ctx, tx, `
