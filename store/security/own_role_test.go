@@ -9,7 +9,7 @@ import (
 	"surtido/store/security"
 )
 
-func TestNobodyUndoesTheirOwnDemotion(t *testing.T) {
+func TestOnlyAnAdministratorUndoesADemotion(t *testing.T) {
 	f := open(t)
 	f.setRole("other", model.RoleAdmin)
 	admin := f.As("admin")
@@ -19,6 +19,8 @@ func TestNobodyUndoesTheirOwnDemotion(t *testing.T) {
 		return f.Number(`SELECT max(id) FROM journal`)
 	}
 	demotion, promotion := save("other", model.RoleSecurity), save("viewer", model.RoleManager)
+	f.Must(f.Accounts.SetDisabled(t.Context(), admin, "security", true))
+	disabling := f.Number(`SELECT max(id) FROM journal`)
 	const isAdmin = `SELECT count(*) FROM users WHERE login = 'other' AND role = 'admin'`
 
 	demoted := f.As("other")
@@ -27,9 +29,13 @@ func TestNobodyUndoesTheirOwnDemotion(t *testing.T) {
 	f.react()
 	f.wantState(promotion, security.ReversalDone)
 	f.wantState(demotion, security.ReversalPending)
+	f.wantState(disabling, security.ReversalPending)
 	f.want(0, isAdmin)
 
-	f.Must(f.Security.RetryReversal(t.Context(), f.As("security"), demotion))
+	f.setRole("support", model.RoleSecurity)
+	f.wantRefusal(f.Security.RetryReversal(t.Context(), f.As("support"), demotion), model.KindConflict)
+	f.setRole("manager", model.RoleAdmin)
+	f.Must(f.Security.RetryReversal(t.Context(), f.As("manager"), demotion))
 	f.react()
 	f.want(1, isAdmin)
 }

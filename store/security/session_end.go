@@ -71,16 +71,19 @@ func orderUndoing(ctx context.Context, tx *db.Tx, write *actionWrite, sessions [
 	return err
 }
 
-// givingBackRole picks the proper writes whose reversal would give the actor a role that they had before.
-// That is for someone else to order, or a demoted administrator could promote themselves again.
+// givingBackRole picks the proper writes whose reversal would give the actor a role that they had before, or give anyone
+// back their access as an administrator or as security. That is for an administrator to order, or security could appoint them.
 func givingBackRole(ctx context.Context, tx *db.Tx, actor model.Actor, entries ...int64) ([]int64, error) {
 	if actor.Can(model.ManageUsers) {
 		return nil, nil
 	}
 	return db.Values[int64](ctx, tx, `
 		SELECT id FROM journal j JOIN reactions ON journal_id = id
-		WHERE id = ANY ($1) AND NOT improper AND permission = $2 AND jsonb_path_exists(j.prior,
-			'$[*] ? (@.login == $login && @.role != $role)', jsonb_build_object('login', $3::text, 'role', $4::text))`,
+		WHERE id = ANY ($1) AND NOT improper AND permission = $2 AND EXISTS (
+			SELECT FROM ROWS FROM (jsonb_path_query(j.prior, '$[*]'), jsonb_path_query(j.result, '$.users[*]')) u (was, became)
+			WHERE was ->> 'login' = $3 AND was ->> 'role' <> $4
+				OR was ->> 'role' IN ('admin', 'security') AND (was -> 'role' <> became -> 'role'
+					OR became ? 'disabled' AND NOT was ? 'disabled' OR became ? 'country' AND became -> 'country' IS DISTINCT FROM was -> 'country'))`,
 		entries, model.ManageUsers, actor.Login, actor.Role)
 }
 

@@ -57,16 +57,36 @@ func undoBlock(_ context.Context, tx *db.Tx, write undoing) error {
 	return nil
 }
 
-func applyUnblock(ctx context.Context, tx *db.Tx, write *actionWrite) error {
-	return change(ctx, tx, model.Conflict("security.not_blocked", "Login", write.In.Login),
-		`UPDATE users SET blocked_at = NULL WHERE id = $1 AND blocked_at IS NOT NULL`, write.In.userID)
+// applyUnblock journals the time of the block that it lifts, which is what names that block.
+func applyUnblock(ctx context.Context, tx *db.Tx, write *actionWrite) (err error) {
+	var lifted bool
+	write.Out.BlockedAt, lifted, err = db.Value[time.Time](ctx, tx, `
+		UPDATE users u SET blocked_at = NULL FROM (SELECT id, blocked_at FROM users WHERE id = $1 AND blocked_at IS NOT NULL FOR NO KEY UPDATE) was
+		WHERE u.id = was.id RETURNING was.blocked_at`, write.In.userID)
+	if err == nil && !lifted {
+		return model.Conflict("security.not_blocked", "Login", write.In.Login)
+	}
+	return err
 }
 
+// undoUnblock brings back the same block, so that it can be undone in its turn, or renews a later one.
+// A later unblock that isn't being undone stands.
 func undoUnblock(ctx context.Context, tx *db.Tx, write undoing) error {
 	userID, _, err := db.Value[int64](ctx, tx, `SELECT id FROM users WHERE key = $1`, model.CodeKey(write.Out.Login))
 	if err != nil {
 		return err
 	}
 	gate.Fence(tx, nil, []int64{userID})
-	return shutOut(ctx, tx, &actionWrite{In: action{userID: userID}})
+	tx.Queue(`SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE`, userID)
+	overruled, _, err := db.Value[bool](ctx, tx, `
+		SELECT EXISTS (
+			SELECT FROM journal undone JOIN journal later USING (operation, subject)
+			WHERE undone.id = $1 AND later.at > undone.at AND NOT EXISTS (SELECT FROM reactions WHERE journal_id = later.id AND closed_at IS NULL))`,
+		write.EntryID)
+	if err != nil || overruled {
+		return err
+	}
+	accounts.EndSessionsOf(tx, userID)
+	tx.Queue(`UPDATE users SET blocked_at = CASE WHEN blocked_at IS NULL THEN $2 ELSE clock_timestamp() END WHERE id = $1`, userID, write.Out.BlockedAt)
+	return nil
 }
