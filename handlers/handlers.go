@@ -24,5 +24,7 @@ func New(options web.Options) *web.Gateway {
 	s.gateway.Add(s.offlineRoutes()...)
 	s.gateway.Add(s.campaignRoutes()...)
 	s.gateway.Add(s.creditRoutes()...)
+	s.gateway.Add(s.visitRoutes()...)
+	s.gateway.Add(s.pushRoutes(options.PushHosts)...)
 	return s.gateway
 }

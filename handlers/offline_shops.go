@@ -8,6 +8,7 @@ import (
 	"surtido/static"
 	"surtido/store/catalog"
 	"surtido/views/messages"
+	"surtido/views/selling"
 	"surtido/views/ui"
 	"surtido/web"
 )
@@ -29,6 +30,9 @@ type phoneShop struct {
 	Country  string `json:"country"`
 	Blocked  bool   `json:"blocked"`
 	Search   string `json:"search"`
+
+	Usual []string           `json:"usual,omitempty"`
+	Stop  *selling.PhoneStop `json:"stop,omitempty"`
 }
 
 type phoneCountry struct {
@@ -71,6 +75,9 @@ func (s *screens) showTerritory(prices priceParts) web.Handler {
 				versions[name] = part.Fingerprint
 			}
 			all.Countries[shop.Country] = phoneCountry{messages.MoneyStyleOf(shop.Country), versions}
+		}
+		if err := s.addRounds(r, shops, all.Shops); err != nil {
+			return err
 		}
 		text, err := json.Marshal(all)
 		if err == nil {

@@ -41,6 +41,8 @@ var holders = map[model.Permission]string{
 	model.InviteShopkeepers: "vendor manager",
 	model.ManageCampaigns:   "manager",
 	model.SettlePrizes:      "warehouse manager",
+	model.RecordVisits:      "vendor",
+	model.GetNotices:        "shopkeeper",
 	model.ReadCredit:        "vendor shopkeeper manager",
 	model.TakePayments:      "vendor manager",
 	model.ManageSecurity:    "security",

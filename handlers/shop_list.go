@@ -14,6 +14,13 @@ func (s *screens) listShops(w http.ResponseWriter, r *http.Request) error {
 	if actor.Role == model.RoleShopkeeper && actor.ShopID != 0 {
 		return web.Redirect(w, r, selling.ShopPath(actor.ShopID))
 	}
+	round, err := s.roundOf(r)
+	if err != nil {
+		return err
+	}
+	if len(round.Stops) > 0 {
+		return showRound(w, r, round)
+	}
 	shops, err := s.store.Catalog.Shops(r.Context(), actor, catalog.ShopQuery{Text: web.FormText(r, "q"), After: r.FormValue(selling.CursorParam)})
 	if err != nil {
 		return err

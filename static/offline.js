@@ -1,6 +1,7 @@
 // The screen that works from what the phone keeps. Its address's fragment is the path of the online page that it stands in for.
 import { showDrafts } from "./offline_drafts.js";
 import { orderView } from "./offline_order.js";
+import { addRound, visitView } from "./offline_round.js";
 import { clone, element, listMatches, show } from "./offline_view.js";
 import { draftsOf, hasContent, onChange, presentUser, read } from "./phone_store.js";
 
@@ -37,13 +38,19 @@ function showFrame(user) {
  * @returns {Promise<(() => void) | string>} what draws the view, or the address to go to instead
  */
 async function viewOf(visit, path, drafts) {
-  const [, shopId, cart] = /^\/shops\/(\d+)(\/cart)?$/.exec(path) ?? [];
-  if (shopId) return orderView(visit, Number(shopId), Boolean(cart));
+  const [, shopId, page] = /^\/shops\/(\d+)(\/cart|\/visit)?$/.exec(path) ?? [];
+  if (page === "/visit") return visitView(visit, Number(shopId));
+  if (shopId) return orderView(visit, Number(shopId), Boolean(page));
   if (path === "/orders") return () => showDrafts(visit, drafts);
   if (path !== "/shops") return path.startsWith("/orders") ? "#/orders" : "#/shops";
   const { shops = [], partial = false } = visit.territory ?? {};
   if (visit.user.role === "shopkeeper" && shops.length === 1) return `#/shops/${shops[0].id}`;
-  return () => listMatches(show("shops", { partial }), "shop", shops, (shop) => clone("shop", shop));
+  const refreshedAt = await read("refreshedAt");
+  return () => {
+    const view = show("shops", { partial });
+    listMatches(view, "shop", shops, (shop) => clone("shop", shop));
+    addRound(view, shops, drafts, refreshedAt);
+  };
 }
 
 async function draw() {
@@ -52,7 +59,7 @@ async function draw() {
   const [path, query] = hash.slice(1).split("?");
   const user = await presentUser().catch(() => undefined);
   const territory = user && (await read("territory"));
-  const drafts = user && path === "/orders" ? (await draftsOf(user)).filter(hasContent) : [];
+  const drafts = user && ["/orders", "/shops"].includes(path) ? (await draftsOf(user)).filter(hasContent) : [];
   const source = JSON.stringify([hash, user?.id, Boolean(territory), user && Boolean(await read("refreshedAt")), drafts.map((draft) => [draft.id, draft.state, draft.revision, draft.unanswered])]);
   const redraw = () => void ((drawn = ""), draw());
   const view = source !== drawn && (user ? await viewOf({ user, territory, query: new URLSearchParams(query), redraw }, path, drafts) : () => show("nobody"));

@@ -78,7 +78,7 @@ function cardOf(draft, { territory }) {
   const accept = refusal?.details.some(({ terms }) => terms);
   const again = alreadyPlaced.includes(refusal?.code ?? "");
   const card = clone("draft", {
-    state, [state]: true, shop: draft.shop.name, made: moment(draft.madeAt), answered: moment(draft.answeredAt ?? 0),
+    state, [state === "queued" && draft.kind !== "order" ? "unsent" : state]: true, shop: draft.shop.name, made: moment(draft.madeAt), answered: moment(draft.answeredAt ?? 0),
     summary: draft.data.summary ?? lines.map((line) => `${unitsOf(line)} × ${line.name}`).join(", "),
     estimate: state !== "done" && lines.length > 0 && money(estimate(lines), territory?.countries[draft.shop.country]?.money),
     message: (refusal ?? receipt)?.message, path: receipt?.path,

@@ -52,8 +52,10 @@ export async function orderView(visit, shopId, inCart) {
   if (!draft) return visit.query.has("draft") ? "#/orders" : "#/shops";
   const { country } = draft.shop;
   const style = visit.territory?.countries[country]?.money;
+  const usual = visit.territory?.shops.find(({ id }) => id === shopId)?.usual ?? [];
+  const rank = (/** @type {Product} */ { sku }) => (usual.includes(sku) ? usual.indexOf(sku) : usual.length);
   /** @type {Product[]} */
-  const products = inCart ? [] : (await readAll(`prices/${country}/`)).flat().sort((a, b) => (a.search < b.search ? -1 : 1));
+  const products = inCart ? [] : (await readAll(`prices/${country}/`)).flat().sort((a, b) => rank(a) - rank(b) || (a.search < b.search ? -1 : 1));
   const refreshedAt = await read("refreshedAt");
   const shown = /** @type {Map<string, Line>} */ (new Map());
   const ordered = () => draft.data.lines.filter(unitsOf);

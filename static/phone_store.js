@@ -3,7 +3,8 @@ import { resultOf } from "./device_key.js";
 
 /**
  * @typedef {{ id: number, name: string, role: string, language: string }} User
- * @typedef {{ id: number, code: string, name: string, initials: string, place: string, country: string, blocked: boolean, search: string }} Shop
+ * @typedef {{ id: number, code: string, name: string, initials: string, place: string, country: string, blocked: boolean, search: string, usual?: string[], stop?: Stop }} Shop
+ * @typedef {{ position: number, weekdays: number, timeZone: string, orderedOn?: string, visitedOn?: string, reason?: string }} Stop
  * @typedef {{ symbol: string, group: string, point: string, decimals: number, hidesZeroCents: boolean }} MoneyStyle
  * @typedef {{ shops: Shop[], partial: boolean, countries: Record<string, { money: MoneyStyle, parts: Record<string, string> }> }} Territory
  * @typedef {{ price: number, taxRate: number, unitsPerCase: number }} Terms

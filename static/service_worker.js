@@ -109,3 +109,14 @@ worker.addEventListener("sync", (event) => {
   const sending = sync().then(({ retry }) => retry && Promise.reject(new Error("drafts remain")));
   /** @type {ExtendableEvent} */ (event).waitUntil(sending);
 });
+
+worker.addEventListener("push", (event) => {
+  const { title, body, path } = event.data?.json() ?? {};
+  // A notice that is sent again, or a later one about the same order, takes the place of the first.
+  if (title) event.waitUntil(worker.registration.showNotification(title, { body, tag: path, data: path }));
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.data));
+});

@@ -31,6 +31,7 @@ func trials(t *testing.T) map[string]trial {
 		stockTrials,
 		warehouseTrials,
 		creditTrials,
+		visitTrials,
 		catalogTrials,
 		inboxTrials,
 		catalogScreenTrials,

@@ -20,11 +20,13 @@ import (
 	"surtido/store/internal/notices"
 	"surtido/store/monitor"
 	"surtido/store/orders"
+	"surtido/store/push"
 	"surtido/store/reports"
 	"surtido/store/security"
 	"surtido/store/shipping"
 	"surtido/store/stock"
 	"surtido/store/support"
+	"surtido/store/visits"
 )
 
 // Connections in each of a lane's two pools. The stages, security and the monitor have lanes of their own,
@@ -52,6 +54,8 @@ type Store struct {
 	Shipping     *shipping.Shipping
 	Documents    *documents.Documents
 	Credit       *credit.Credit
+	Visits       *visits.Visits
+	Push         *push.Push
 	Imports      *imports.Imports
 	Chain        *chain.Chain
 	Monitor      *monitor.Monitor
@@ -100,6 +104,8 @@ func Open(ctx context.Context, url string, purpose Purpose) (_ *Store, err error
 	s.Shipping = shipping.New(s.main)
 	s.Documents = documents.New(s.main)
 	s.Credit = credit.New(s.main)
+	s.Visits = visits.New(s.main)
+	s.Push = push.New(s.main)
 	s.Imports = imports.New(s.main, s.Installation.ID, s.Accounts, s.Catalog, s.Orders, s.Stock, s.Shipping)
 	s.Security = security.New(s.security, s.reaction, Operations())
 	s.Chain = chain.New(s.chain, s.Installation.ID, s.Monitor.NoteRun)
@@ -118,6 +124,7 @@ func Operations() []gate.Declaration {
 		campaigns.Operations(),
 		shipping.Operations(),
 		credit.Operations(),
+		visits.Operations(),
 		security.Operations(),
 	)
 }

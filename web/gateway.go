@@ -39,6 +39,8 @@ type Options struct {
 	// TrustedProxies are those whose X-Forwarded-For names the client.
 	TrustedProxies []netip.Prefix
 	Metrics        *metrics.Metrics // nil: ones of its own
+	// PushHosts are the push services that a subscription may name, besides the browsers' own.
+	PushHosts []string
 }
 
 // Gateway is the http.Handler of the whole product. It admits each request before its route sees it.

@@ -8,6 +8,7 @@ const contentSecurityPolicy = "default-src 'self'; object-src 'none'; base-uri '
 var securityHeaders = http.Header{
 	"Content-Security-Policy":      {contentSecurityPolicy},
 	"X-Content-Type-Options":       {"nosniff"},
+	"Permissions-Policy":           {"camera=(self), microphone=(), geolocation=()"},
 	"Referrer-Policy":              {"same-origin"},
 	"Cross-Origin-Opener-Policy":   {"same-origin"},
 	"Cross-Origin-Resource-Policy": {"same-origin"},

@@ -18,6 +18,7 @@ func (w *Workers) consumers() []*consumer {
 		consume("security", model.WorkReact, s.Security.React),
 		consume("security", model.WorkVerify, s.Verifier.Verify),
 		w.mailConsumer(),
+		w.pushConsumer(),
 		w.reconciliationMailConsumer(),
 		consume("dispatch", model.WorkRelease, s.Chain.Release),
 		consume("jobs", model.WorkImport, s.Imports.Work),

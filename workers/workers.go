@@ -4,6 +4,7 @@ package workers
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"surtido/store"
 	"surtido/store/model"
 	"surtido/store/monitor"
+	"surtido/store/push"
 )
 
 // Roles lists the roles that Start can run.
@@ -30,6 +32,8 @@ type Options struct {
 	LogisticsURL string
 	AlertURL     string
 	Mailer       *Mailer // nil: alerts aren't mailed
+	PushHosts    push.Hosts
+	PushRoots    *x509.CertPool // that push services' certificates must come from; nil: the system's
 	Secret       string
 	Deadline     time.Duration // zero: learned
 	Heartbeat    time.Duration // zero: the default

@@ -34,6 +34,8 @@ type settings struct {
 	AlertURL      string `env:"SURTIDO_ALERT_URL" group:"Outside systems" placeholder:"URL" help:"Receives security and chain alerts."`
 	WebhookSecret string `env:"SURTIDO_WEBHOOK_SECRET" group:"Outside systems" placeholder:"whsec_…" help:"Signs every call to those URLs; required once one is set."`
 
+	PushHosts []string `env:"SURTIDO_PUSH_HOSTS" group:"Outside systems" placeholder:"HOST" help:"Push services to accept besides those of Chrome, Firefox, Safari and Edge."`
+
 	MailURL   string `env:"SURTIDO_MAIL_URL" group:"E-mail" placeholder:"URL" help:"The mail server, as smtp://user:password@host (STARTTLS), smtps:// or smtp+plain://."`
 	MailFrom  string `env:"SURTIDO_MAIL_FROM" group:"E-mail" placeholder:"ADDRESS" help:"The sender."`
 	AlertMail string `env:"SURTIDO_ALERT_MAIL" group:"E-mail" placeholder:"ADDRESSES" help:"Who gets security alerts, with commas between."`

@@ -21,6 +21,7 @@ func (s *settings) webOptions() (options web.Options, err error) {
 	if _, _, err := net.SplitHostPort(s.addr()); err != nil {
 		return options, fmt.Errorf("SURTIDO_ADDR must be a host and a port, such as 127.0.0.1:8080, not %q", s.Addr)
 	}
+	options.PushHosts = s.PushHosts
 	for _, proxy := range s.TrustedProxies {
 		proxy = strings.TrimSpace(proxy)
 		if address, err := netip.ParseAddr(proxy); err == nil {
@@ -52,6 +53,7 @@ func (s *settings) workerOptions() (workers.Options, error) {
 		Partners:     map[model.Stage]string{model.StageInvoicing: s.InvoicingURL, model.StageStock: s.StockURL, model.StageDispatch: s.DispatchURL},
 		LogisticsURL: s.LogisticsURL,
 		AlertURL:     s.AlertURL,
+		PushHosts:    s.PushHosts,
 		Mailer:       mailer,
 		Secret:       s.WebhookSecret,
 		Deadline:     deadline,

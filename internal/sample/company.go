@@ -3,11 +3,13 @@ package sample
 import (
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"surtido/store/accounts"
 	"surtido/store/catalog"
 	"surtido/store/model"
 	"surtido/store/stock"
+	"surtido/store/visits"
 )
 
 const (
@@ -85,13 +87,20 @@ func (c *company) addStock(random *rand.Rand, place city) {
 func (c *company) addDemoVendor(random *rand.Rand, m market, place city) {
 	login := string(model.RoleVendor)
 	shops := m.newShops(random, place, login, 1, shopsOfDemoVendor)
+	for i := 0; i < len(shops); i += 3 { // The demo must have a round on a Sunday too.
+		shops[i].VisitDays.Value = shops[i].VisitDays.Value.With(time.Sunday)
+	}
 	shops[len(shops)-1].Blocked = catalog.Set(true)
 	c.users, c.shops = append(c.users, m.newVendor(random, login, "Valeria Gómez")), append(c.shops, shops...)
 	c.shopkeeper = accounts.UserChange{
 		Login: string(model.RoleShopkeeper), Name: "Rosa Elvira Pinzón", Role: model.RoleShopkeeper,
 		Country: catalog.Set(m.country), Phone: shops[0].Phone, Shop: catalog.Set(shops[0].Code),
 	}
-	c.rounds = append(c.rounds, c.newRound(random, login, shops[1:13], 12), c.newRound(random, c.shopkeeper.Login, shops[:1], 5))
+	own := c.newRound(random, login, shops[1:13], 12)
+	for i, shop := range shops[13:16] {
+		own.visits = append(own.visits, visits.NewVisit{Shop: shop.Code, Reason: visits.Reasons[i]})
+	}
+	c.rounds = append(c.rounds, own, c.newRound(random, c.shopkeeper.Login, shops[:1], 5))
 }
 
 func (c *company) addVendor(random *rand.Rand, m market, place city) {

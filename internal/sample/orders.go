@@ -11,12 +11,14 @@ import (
 	"surtido/store/catalog"
 	"surtido/store/model"
 	"surtido/store/orders"
+	"surtido/store/visits"
 )
 
 // round is the orders that one user places.
 type round struct {
 	login    string
 	requests []orders.Request
+	visits   []visits.NewVisit // without a sale
 }
 
 var cancelReasons = []string{"La tienda estaba cerrada", "Pedido repetido por error", "El tendero cambió de opinión"}
@@ -48,6 +50,11 @@ func (r round) place(ctx context.Context, s *store.Store, mayCancel bool) (err e
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Accounts.SignOut(ctx, session.Actor)) }()
+	for _, visit := range r.visits {
+		if err := s.Visits.Record(ctx, session.Actor, "", visit); err != nil {
+			return err
+		}
+	}
 	for i, request := range r.requests {
 		order, err := s.Orders.Place(ctx, session.Actor, fmt.Sprint("sample:", i), request)
 		if err != nil {

@@ -36,6 +36,7 @@ type ProductQuery struct {
 	Text       string   // words of the name, code or barcode, in any order
 	Category   string   // empty: any
 	SKUs       []string // if not nil, only these
+	Except     []string // SKUs to leave out
 	Discounted bool     // in Offers, only those with a discount
 	After      string   // a Page's Next
 	Limit      int
@@ -105,6 +106,9 @@ func (q ProductQuery) Clauses(where *db.Where) (sql string, size int) {
 	}
 	if q.SKUs != nil {
 		where.And("p.key = ANY (?)", db.Column(q.SKUs, model.CodeKey))
+	}
+	if len(q.Except) > 0 {
+		where.And("p.key <> ALL (?)", db.Column(q.Except, model.CodeKey))
 	}
 	if q.After != "" {
 		where.And("("+order+") > (SELECT "+order+" FROM products p WHERE p.key = ?)", model.CodeKey(q.After))

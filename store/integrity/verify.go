@@ -65,6 +65,7 @@ func checks() []check {
 		warehouseChecks,
 		campaignChecks,
 		creditChecks,
+		visitChecks,
 		inboxChecks,
 		reportChecks,
 		writePathChecks,

@@ -38,6 +38,8 @@ const (
 	ShipOrders        Permission = "orders.ship"
 	ReadOrders        Permission = "orders.read"
 	WriteOrders       Permission = "orders.write"
+	RecordVisits      Permission = "visits.record"
+	GetNotices        Permission = "notices.get" // by push, about one's own shop
 	ReadCredit        Permission = "credit.read"
 	TakePayments      Permission = "payments.take"
 	UseFiles          Permission = "files.use" // export whole lists, and upload what other permissions allow
@@ -54,8 +56,8 @@ const (
 )
 
 var permissionsByRole = map[Role][]Permission{
-	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadReports, InviteShopkeepers, ReadCredit, TakePayments},
-	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadCredit},
+	RoleVendor:     {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadReports, InviteShopkeepers, ReadCredit, TakePayments, RecordVisits},
+	RoleShopkeeper: {OwnAccount, ReadCatalog, ReadStock, ReadOrders, WriteOrders, ReadCredit, GetNotices},
 	RoleViewer:     {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles},
 	RoleWarehouse:  {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WriteStock, ShipOrders, SettlePrizes},
 	RoleSupport:    {OwnAccount, ReadCatalog, BrowseCatalog, ReadStock, ReadWarehouse, ReadOrders, UseFiles, WorkInbox, ReadChain},

@@ -13,5 +13,6 @@ const (
 	WorkOrderCancelled Work = "order.cancelled"  // an order
 	WorkSweep          Work = "sweep"            // none: it is only ever a doorbell
 	WorkNotice         Work = "notice"           // a notice for the alert receiver
+	WorkPush           Work = "push"             // a notice for a shopkeeper's phone
 	WorkImport         Work = "import"           // an upload's job
 )

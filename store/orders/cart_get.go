@@ -26,6 +26,7 @@ type Cart struct {
 	Lines  []CartLine
 	Totals model.Totals
 	Credit CartCredit
+	Twins  []Twin
 
 	Chances     model.Chances // of a prize
 	Discounting bool          // some campaign gives the shop discounts
@@ -69,6 +70,7 @@ func (o *Orders) newCart(ctx context.Context, actor model.Actor, key CartKey) (C
 func (c *Cart) read(ctx context.Context, tx *db.Tx, actor model.Actor) error {
 	c.Lines = nil
 	inForce := deals.Read(tx)
+	c.askTwins(tx, actor.ID)
 	err := db.Each(ctx, tx, func(row pgx.CollectableRow) error {
 		var l CartLine
 		err := row.Scan(&c.id, &c.Token, &l.ProductID, &l.SKU, &l.Name, &l.UnitsPerCase, &l.Cases, &l.Loose,

@@ -12,6 +12,8 @@ const IconBan IconName = "ban"
 
 const IconBell IconName = "bell"
 
+const IconBellOff IconName = "bell-off"
+
 const IconBoxes IconName = "boxes"
 
 const IconChartColumn IconName = "chart-column"
@@ -90,6 +92,8 @@ const IconRepeat IconName = "repeat"
 
 const IconRotateCw IconName = "rotate-cw"
 
+const IconScanBarcode IconName = "scan-barcode"
+
 const IconScrollText IconName = "scroll-text"
 
 const IconSearch IconName = "search"
@@ -97,6 +101,8 @@ const IconSearch IconName = "search"
 const IconSearchX IconName = "search-x"
 
 const IconSettings IconName = "settings"
+
+const IconShare2 IconName = "share-2"
 
 const IconShield IconName = "shield"
 

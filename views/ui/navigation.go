@@ -29,6 +29,7 @@ var navigation = []destination{
 	{Path: "/shops", Key: "nav.new_order", Icon: IconShoppingBasket, Permission: model.WriteOrders, Only: model.Role.IsStaff},
 	{Path: "/accounts", Key: "nav.accounts", Icon: IconWallet, Permission: model.ReadCredit, Only: func(role model.Role) bool { return !isShopkeeper(role) }},
 	{Path: "/accounts", Key: "credit.balance", Icon: IconWallet, Permission: model.ReadCredit, Only: isShopkeeper},
+	{Path: "/visits", Key: "nav.visits", Icon: IconMapPin, Permission: model.ReadReports, Only: model.Role.IsStaff},
 	{Path: "/dispatch", Key: "nav.dispatch", Icon: IconTruck, Permission: model.ReadWarehouse},
 	{Path: "/stock", Key: "nav.stock", Icon: IconBoxes, Permission: model.ReadWarehouse},
 	{Path: "/movements", Key: "nav.movements", Icon: IconScrollText, Permission: model.ReadWarehouse},

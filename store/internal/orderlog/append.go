@@ -52,6 +52,7 @@ func (l *Log) Write(tx *db.Tx) {
 		tx.Publish(model.OrderTopic(order.ID))
 	}
 	SaveStates(tx, changed)
+	queuePushes(tx, l.events)
 	tx.Publish(model.TopicOrders)
 	tx.Stream(l.events...)
 	*l = Log{}
