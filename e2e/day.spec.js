@@ -63,8 +63,10 @@ test("a vendor works through the day, with a signal and without", async ({ demo,
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   const keptDay = () =>
     page.evaluate(async (code) => {
-      const { read } = await import(String("/static/phone_store.js"));
-      return (await read("refreshedAt")) && (await read("territory")).shops.find((/** @type {{ code: string }} */ shop) => shop.code === code).stop.orderedOn;
+      /** @type {(request: IDBRequest) => Promise<any>} */
+      const resultOf = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const held = (await resultOf(indexedDB.open("surtido-phone"))).transaction("held").objectStore("held");
+      return (await resultOf(held.get("refreshedAt"))) && (await resultOf(held.get("territory"))).shops.find((/** @type {{ code: string }} */ shop) => shop.code === code).stop.orderedOn;
     }, buying.code);
   await expect.poll(keptDay).toBeTruthy();
   await page.context().setOffline(true);
