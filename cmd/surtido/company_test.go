@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,7 +18,8 @@ const clerkPassword = "a long enough password"
 // useEverything adds to a running demo what its sample company lacks, and returns an admin's access.
 func useEverything(t *testing.T, i *testenv.Installation, address string) api {
 	t.Helper()
-	ctx, browser := t.Context(), visitor.New(strings.TrimPrefix(address, "http://"), "")
+	ctx, host := t.Context(), strings.TrimPrefix(address, "http://")
+	browser := visitor.New(host, "")
 	post := func(path, form string) {
 		t.Helper()
 		values, _ := url.ParseQuery(form)
@@ -35,11 +37,16 @@ func useEverything(t *testing.T, i *testenv.Installation, address string) api {
 	wantResult(t, i.RunWithInput(clerkPassword, add...), 0, "Created")
 	opensSession(t, address+"/login", url.Values{"login": {"clerk"}, "password": {"a wrong one"}})
 	i.Must("user", "code", "marta")
+	code, _, _ := strings.Cut(i.Must("user", "code", "security"), "\t")
+	guard := visitor.New(host, "")
+	must(t, guard.Enrol(ctx, code, clerkPassword, nil))
+	must(t, guard.SetUpSecondFactor(ctx))
 	wantResult(t, i.Run("import", "prices", i.File("prices.csv", "sku,country,price\nNONE,PE,1")), exitFailed, "NONE")
 	var products struct{ Items []struct{ SKU string } }
 	a.call(http.MethodGet, "/products?q=leche", "", "", http.StatusOK, &products)
 	post("/shops/1/cart/lines", "units=2&sku="+products.Items[0].SKU)
 	post("/stock/new/received", "save=1&key=receipt-of-the-test&note=Compra&cases=1&units=0&opened=0&sku="+products.Items[0].SKU)
+	post("/stock/1", "minimum=5")
 
 	var amended apiOrder
 	order := a.place("amended", 3)
@@ -54,6 +61,13 @@ func useEverything(t *testing.T, i *testenv.Installation, address string) api {
 		all := a.metrics()
 		return strings.Count(all, "\nsurtido_recent_worst_seconds{") == 5 && !noRecentCase.MatchString(all)
 	})
+	var inbox struct{ Items []map[string]any }
+	a.call(http.MethodGet, "/inbox", "", "", http.StatusOK, &inbox)
+	items := `{"order_id":"` + amended.ID + `","version":0}` // It has no item, so it fails.
+	for _, item := range inbox.Items {
+		items += fmt.Sprintf(`,{"order_id":%q,"version":%v}`, item["order_id"], item["version"])
+	}
+	a.call(http.MethodPost, "/inbox/batches", "batch", `{"action":"note","note":"Visto","items":[`+items+`]}`, http.StatusAccepted, new(any))
 	i.Must("rebuild")
 	return a
 }
