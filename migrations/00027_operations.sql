@@ -31,9 +31,11 @@ END $$;
 CREATE PROCEDURE finish_restore() LANGUAGE plpgsql AS $$
 BEGIN
     CALL advance_feed();
-    -- Partners, receivers and Redis remember ids that were drawn after the backup, and would take a new one for a repeat.
+    -- Partners, API clients and Redis remember ids that were drawn after the backup, and would mistake a new row for that one.
     PERFORM setval(ids, nextval(ids) + 1000000)
-    FROM unnest(ARRAY['orders_id_seq', 'order_events_id_seq', 'notices_id_seq', 'sessions_id_seq']::regclass[]) ids;
+    FROM unnest(ARRAY[
+        'orders_id_seq', 'order_events_id_seq', 'credit_entries_id_seq', 'reconciliations_id_seq',
+        'notices_id_seq', 'alerts_id_seq', 'journal_id_seq', 'sessions_id_seq']::regclass[]) ids;
     DELETE FROM processes;
     UPDATE outbox SET due_at = queued_at, claimed_by = NULL, claimed_at = NULL WHERE claimed_by IS NOT NULL;
 END $$;
