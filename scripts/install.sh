@@ -80,6 +80,11 @@ with_apt() {
 	# One unreachable source fails the update, yet the others may have the package.
 	[ -n "$apt_updated" ] || as_root apt-get update -qq || true
 	apt_updated=yes
+	# Debian 12 has Node 18, whose npm would bring in hundreds of packages for nothing.
+	if [ "$apt" = 'nodejs npm' ] && LC_ALL=C apt-cache policy nodejs | grep -q 'Candidate: 1[0-9][.]'; then
+		apt_too_old=yes
+		return 1
+	fi
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt
 }
 
@@ -106,6 +111,8 @@ line_to_run() {
 		echo "xcode-select --install"
 	elif [ "$(uname)" = Darwin ]; then
 		echo "brew install $brew"
+	elif [ "$apt" = 'nodejs npm' ] && ! found conda; then
+		echo "export PATH=/path/to/node/bin:\$PATH    # Node 20 or later, from https://nodejs.org/en/download"
 	elif [ -n "$conda" ]; then
 		verb=create
 		[ ! -d "$conda_prefix/conda-meta" ] || verb=install
