@@ -55,7 +55,7 @@ func journalFilters(operations []string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Select(ui.Field{Name: "operation", Label: messages.T(ctx, "security.column.operation"), Value: asked(ctx, "operation")}, options).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Select(ui.Field{Name: "operation", Label: messages.T(ctx, "security.column.operation"), Value: asked(ctx, "operation"), Attrs: templ.Attributes{"translate": "no"}}, options).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
