@@ -10,7 +10,7 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Runs a command where it can find what scripts/install.sh installed.
 WITH := scripts/install.sh --run
 
-.PHONY: help run build test test-go test-browser generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database phone-speed
+.PHONY: help run build test test-go test-browser screenshots generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database phone-speed
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,10 @@ test-go: ## Run the Go tests with the race detector
 test-browser: build ## Run the browser tests
 	@scripts/install.sh postgres redis node packages chromium
 	$(WITH) npm run --silent e2e
+
+screenshots: build ## Take the README's pictures again
+	@scripts/install.sh postgres redis node packages chromium
+	$(WITH) npx playwright test --config e2e/pictures
 
 generate: templates assets ## Regenerate the committed templates and assets
 

@@ -44,7 +44,6 @@ test("a manager makes a campaign, a vendor wins its prize, and the warehouse han
   await expect(product(vendor, "OLLA")).toContainText(/4\s?% de descuento/);
   await product(vendor, "OLLA").locator("[name=units]").fill("10");
   await expect(vendor.locator("#cart-prizes")).toContainText(/Faltan \$1,655\.84 .* 6 × Taza/);
-  await checkScreen(vendor, "campaign-products");
   await vendor.locator("#till a").click();
   await expect(vendor).toHaveURL(/cart$/);
   await product(vendor, "OLLA").locator("[name=units]").fill("16");
@@ -61,7 +60,6 @@ test("a manager makes a campaign, a vendor wins its prize, and the warehouse han
   await expect(warehouse.getByRole("button", { name: "Entregar premio" })).toBeVisible();
   await warehouse.getByRole("link", { name: "Premios" }).click();
   const row = warehouse.getByRole("listitem").filter({ hasText: "Abarrotes Lupe" });
-  await checkScreen(warehouse, "campaign-prizes");
   await row.getByRole("button", { name: "Entregar premio" }).click();
   await expect(row).toContainText("Entregado");
 
@@ -69,6 +67,5 @@ test("a manager makes a campaign, a vendor wins its prize, and the warehouse han
   await checkScreen(vendor, "campaign-order");
   await manager.reload();
   await expect(manager.locator("main")).toContainText(/2 de 3.*Abarrotes Lupe.*Entregado/);
-  await checkScreen(manager, "campaign");
   await at.run(["verify"]);
 });

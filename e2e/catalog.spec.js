@@ -33,15 +33,12 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
   await save(page, { "Precio sin IVA (COP)": "4,500", "Tasa de impuesto": "5" });
   await expect(page.getByText("puede ser de miles o de decimales")).toBeVisible();
   await save(page, { "Precio sin IVA (COP)": "4.500" });
-  await checkScreen(page, "catalog-price");
   await follow(page, "Volver a la lista");
   await page.getByRole("searchbox").fill("nuble");
   await expect(page.locator("tbody tr")).toHaveText([/Panela.*COP\s4\.500,00\s*5%.*COP\s4\.725,00/s]);
   await follow(page, "Impuestos");
-  await checkScreen(page, "catalog-taxes");
 
   await follow(page, "Tiendas");
-  await checkScreen(page, "catalog-shops");
   await follow(page, "Nueva tienda");
   await page.getByLabel("Bodega").selectOption("BOG");
   await page.getByLabel("Vendedor").selectOption("vendor");
@@ -51,7 +48,6 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
 
   const colleague = await signIn("admin", { at, screen: "phone" });
   await colleague.goto(page.url());
-  await checkScreen(colleague, "catalog-shop-phone");
   await save(colleague, { Teléfono: "300 111 2233", "Días de plazo": "8" });
   await expect(colleague.getByLabel("Teléfono")).toHaveValue("300 111 2233");
   await save(page, { "Días de plazo": "15" });
@@ -63,13 +59,11 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
   await expect(page.getByLabel("Días de plazo")).toHaveValue("15");
 
   const vendor = await signIn("vendor", { at });
+  await vendor.goto("/shops?all=1");
   await expect(vendor.getByText("Abarrotes Ximena")).toBeVisible();
   await page.getByRole("link", { name: /^Tiendas de / }).click();
   await page.getByLabel("Abarrotes Ximena").check();
   await page.getByLabel("Nuevo vendedor").selectOption({ index: 1 });
-  await checkScreen(page, "catalog-move");
-  await colleague.goto(page.url());
-  await checkScreen(colleague, "catalog-move-phone");
   await page.getByRole("button", { name: "Pasar las tiendas" }).click();
   await expect(page.getByRole("status")).toHaveText("1 tienda pasó a este vendedor.");
   await vendor.reload();
@@ -80,15 +74,12 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
 test("a viewer reads and exports the catalogue on a phone", async ({ signIn }) => {
   const page = await signIn("viewer", { screen: "phone", language: "en" });
   await page.goto("/catalog/prices");
-  await checkScreen(page, "catalog-prices-phone");
   await follow(page, "Shops");
   await page.getByRole("radio", { name: "Blocked" }).check();
   await expect(page).toHaveURL(/only=blocked/);
-  await checkScreen(page, "catalog-shops-phone");
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: /CSV/ }).click()]);
   expect(file.suggestedFilename()).toBe("shops.csv");
   await page.locator("tbody a").first().click();
   await expect(page.locator("dt:text-is('Blocked') + dd")).toHaveText("Yes");
   await expect(page.getByRole("button", { name: "Save" })).toHaveCount(0);
-  await checkScreen(page, "catalog-facts-phone");
 });

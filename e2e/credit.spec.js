@@ -20,13 +20,10 @@ test("a vendor sells on credit up to a refusal, takes a payment and sells again"
 
   await page.locator("#cart-credit").getByRole("link").click();
   await expect(page.locator("#ageing")).toContainText(/Por vencer\s*\$\s?23\.800.*Más de 90 días\s*\$\s?10\.000/);
-  await checkScreen(page, "credit-statement");
   await page.getByRole("link", { name: "Registrar pago" }).click();
   await page.getByLabel("Monto").fill("32.000");
-  await checkScreen(page, "credit-payment");
   await page.getByRole("button", { name: "Registrar pago" }).dblclick();
   await expect(page.locator("#receipt")).toContainText(/FV-17\s*\$\s?10\.000.*22\.000/);
-  await checkScreen(page, "credit-receipt");
   const receipt = page.url();
 
   await page.getByRole("link", { name: "Carrito" }).click();
@@ -41,13 +38,11 @@ test("a vendor sells on credit up to a refusal, takes a payment and sells again"
   await manager.getByRole("button", { name: "Yes, reverse it" }).click();
   await manager.getByRole("link", { name: "Statement" }).click();
   await expect(manager.locator("#balance")).toContainText("81.400");
-  await checkScreen(manager, "credit-statement-desk");
 
   await page.getByRole("link", { name: "Saldos" }).click();
   await page.getByText("Con atraso").click();
   await expect(page.getByText("Sin deuda")).toHaveCount(0);
   await expect(page.getByRole("link", { name: shop.name })).toContainText("10.000");
-  await checkScreen(page, "credit-list");
 });
 
 test("a shopkeeper reads their statement and can't record a payment", async ({ signIn }) => {
@@ -55,7 +50,6 @@ test("a shopkeeper reads their statement and can't record a payment", async ({ s
   await page.getByRole("link", { name: "Saldo" }).click();
   await expect(page.locator("#balance")).toContainText("Vencido");
   await expect(page.getByRole("link", { name: /Registrar pago|Pagar/ })).toHaveCount(0);
-  await checkScreen(page, "credit-shopkeeper");
   await page.locator("#lines").getByRole("link", { name: "Factura" }).first().click();
   await expect(page).toHaveURL(/\/documents\/F-/);
 });

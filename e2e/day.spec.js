@@ -1,12 +1,6 @@
 import { checkScreen, expect, signInWithPassword, test } from "./support/fixtures.js";
 import { addShop, placeOrder, product } from "./support/shop.js";
 
-test.use({
-  launchOptions: async ({ launchOptions }, use) => {
-    await use({ ...launchOptions, args: [...(launchOptions.args ?? []), "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"] });
-  },
-});
-
 /** @param {import("./support/installation.js").Installation} demo */
 async function addStop(demo) {
   const shop = await addShop(demo);
@@ -23,11 +17,9 @@ test("a vendor works through the day, with a signal and without", async ({ demo,
   const before = await done();
   await expect(stop(remote)).toContainText(/Debe \$\s?50\.000.*50\.000 vencido/);
   await expect(stop(remote).getByRole("link", { name: "Mapa" })).toHaveAttribute("href", /query=4\.600000%2C-74\.080000$/);
-  await checkScreen(page, "round");
 
   await stop(closed).getByRole("link", { name: "Sin venta" }).click();
   await page.getByLabel("Estaba cerrada").check();
-  await checkScreen(page, "visit");
   await page.getByRole("button", { name: "Registrar" }).dblclick();
   await expect(stop(closed)).toContainText("Sin venta: Estaba cerrada");
 
@@ -122,7 +114,6 @@ test("a shopkeeper repeats the vendor's order in three taps, is warned, and turn
   await page.getByRole("button", { name: "Confirm" }).click();
   await expect(page.getByRole("link", { name: /invoice/i })).toBeVisible();
   expect(await shop.countOrders()).toBe(2);
-  await checkScreen(page, "order-shared");
 
   await page.getByRole("button", { name: "Share" }).click();
   await expect(page.getByText("The summary is copied")).toBeVisible();

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { checkScreen, expect, test } from "./support/fixtures.js";
+import { expect, test } from "./support/fixtures.js";
 import { addShop, placeOrder } from "./support/shop.js";
 
 test("a vendor opens an invoice and downloads it, and the company's new details leave it alone", async ({ demo, signIn }) => {
@@ -12,7 +12,6 @@ test("a vendor opens an invoice and downloads it, and the company's new details 
   for (const text of [number, shop.name, "Distribuidora El Cóndor S.A.S.", "sin validez fiscal", /Total COP\s*\$\s23\.800/]) {
     await expect(page.locator("article")).toContainText(text);
   }
-  await checkScreen(page, "invoice-phone");
 
   const downloading = page.waitForEvent("download");
   await page.getByRole("link", { name: "Descargar PDF" }).click();
@@ -29,8 +28,6 @@ test("a vendor opens an invoice and downloads it, and the company's new details 
   await admin.getByLabel("Footer text").fill("Pague en la cuenta nueva");
   await admin.getByRole("button", { name: "Save" }).click();
   await expect(admin).toHaveURL(/saved=1/);
-  await checkScreen(admin, "company");
   await admin.goto(`/documents/${number}`);
   await expect(admin.locator("article")).toContainText("Gracias por su compra");
-  await checkScreen(admin, "invoice-desk");
 });

@@ -39,7 +39,6 @@ test("a manager maps a file's columns, imports it, and mends its rejected rows",
   await expect(page.getByRole("cell", { name: "Ñame criollo" })).toBeVisible();
   await expect(page.getByRole("row", { name: /^5 Columna EAN/ })).toContainText("quitó dígitos");
   await expect(page.getByText("No se leen: Proveedor.")).toBeVisible();
-  await checkScreen(page, "files-preview");
   await page.getByRole("button", { name: "Importar 1 fila" }).click();
   await expect(page.getByText("Terminada")).toBeVisible();
   await expect(counts).toHaveText(["1", "0", "1"]);
@@ -55,19 +54,16 @@ test("a manager maps a file's columns, imports it, and mends its rejected rows",
   const found = await (await page.request.get("/api/v1/products?q=pina+almibar")).json();
   expect(found.items).toMatchObject([{ sku: "0072", name: "Piña en almíbar", barcode: "7700000000026" }]);
   await page.goto("/files");
-  await checkScreen(page, "files-list");
 });
 
 test("importing an exported workbook changes nothing", async ({ signIn }) => {
   const page = await signIn("manager", { screen: "phone" });
   await page.goto("/files");
-  await checkScreen(page, "files-list-phone");
   const workbook = await download(page, "Tiendas: descargar en Excel");
   await page.getByRole("link", { name: "Importar: Tiendas" }).click();
   await upload(page, workbook);
   await expect(page.getByText("Por confirmar")).toBeVisible();
   await expect(page.locator("#job-summary dd")).toHaveText(["0", /^\d{3}$/, "0"]);
-  await checkScreen(page, "files-preview-phone");
   await page.getByRole("button", { name: "Descartar" }).click();
   await expect(page).toHaveURL("/files");
 });

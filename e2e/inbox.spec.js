@@ -81,14 +81,12 @@ test("a frozen order goes from the vendor's phone to the inbox and back", async 
     await support.keyboard.press("Control+Enter");
     await expect(admin.locator("#history")).toContainText("Phoned the shop.");
     await expect(support.locator("#note textarea")).toHaveValue("");
-    await checkScreen(support, "desk-item");
   });
 
   const number = await support.locator("#facts a").innerText();
   await live(admin, `/chain?order=${number}`);
   await expect(admin.locator("#in-flight")).toContainText(number);
   await expect(admin.locator("#stage-stock")).toContainText("En marcha");
-  await checkScreen(admin, "phone-chain");
 
   await press(support, "Finish by hand");
   await dialog(support).getByLabel("Reference").fill("WMS-77");
@@ -146,7 +144,6 @@ test("an outage is retried at once, and the result names what wasn't", async ({ 
   await confirm(support);
   await expect(support.locator("#batch")).toContainText("Hechos: 59. Sin hacer: 1.");
   await expect(support.locator("#batch tbody tr")).toHaveText([new RegExp(`${claimed}\\s*Otra persona`)]);
-  await checkScreen(support, "desk-batch");
   await expect(admin.locator("[data-row]")).toHaveText([claimed]);
 
   await live(support, `/chain?order=${claimed}`);
@@ -160,7 +157,6 @@ test("an outage is retried at once, and the result names what wasn't", async ({ 
   await confirm(admin);
   await expect(support.locator("#stage-invoicing")).toContainText("1 cancelación sin aceptar");
   await expect(support.locator("#timeline")).toContainText("The shop bought elsewhere");
-  await checkScreen(support, "desk-chain");
   await at.run(["verify"]);
 });
 
@@ -184,7 +180,6 @@ test("an admin edits departments and holidays, and a stale form gets the fresh o
   await desk.getByLabel("Its name").fill("Viernes Santo");
   await desk.getByRole("button", { name: "Save Chile" }).click();
   await expect(desk.getByLabel("Viernes Santo")).toBeChecked();
-  await checkScreen(desk, "desk-inbox-settings");
 
   await phone.getByLabel("Sábado, hasta").fill("14:00");
   await phone.getByRole("button", { name: "Guardar Chile" }).click();

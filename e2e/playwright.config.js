@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-// The same places that scripts/install.sh looks in.
+// The same places that scripts/install.sh looks in. The headless shell draws no window around each page,
+// so a new profile costs a fifth of the CPU.
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium", "chromium-browser", "google-chrome"];
+  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const found = [
     ...names.flatMap((name) => folders.map((folder) => resolve(folder, name))),
     ...["Google Chrome", "Chromium"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
@@ -16,8 +17,8 @@ function findChromium() {
 
 export default defineConfig({
   outputDir: "test-results",
-  // Tests share the demo's accounts, and a vendor has one device at a time.
-  workers: 1,
+  // Each worker has a demo of its own, so a vendor still has one device at a time.
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
@@ -25,6 +26,6 @@ export default defineConfig({
   use: {
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic", "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"] },
   },
 });

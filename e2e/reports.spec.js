@@ -1,4 +1,4 @@
-import { checkScreen, expect, test } from "./support/fixtures.js";
+import { expect, test } from "./support/fixtures.js";
 import { addShop, placeOrder } from "./support/shop.js";
 
 test("a manager follows a sale down to its warehouse and reconciles its day, and the vendor sees it on the phone", async ({ demo, signIn }) => {
@@ -9,17 +9,14 @@ test("a manager follows a sale down to its warehouse and reconciles its day, and
   await vendor.getByRole("link", { name: "Mis ventas" }).click();
   await vendor.getByRole("link", { name: "7 días" }).click();
   await expect(vendor.locator("#debt")).toContainText("Colombia");
-  await checkScreen(vendor, "reports-vendor");
 
   const manager = await signIn("manager", { language: "en" });
   await expect(manager).toHaveURL("/reports");
   await expect(manager.locator("[data-country]")).toHaveCount(5);
   await expect(manager.locator("#debt")).toContainText("Chile");
-  await checkScreen(manager, "reports-countries");
   await manager.getByRole("link", { name: "7 days" }).click();
   await manager.getByRole("heading", { name: "Colombia" }).getByRole("link").click();
   await expect(manager.locator("#debt")).toContainText("Colombia");
-  await checkScreen(manager, "reports-country");
 
   await manager.getByText("Other dates").click();
   await manager.getByLabel("Warehouse", { exact: true }).selectOption(shop.code);
@@ -33,5 +30,4 @@ test("a manager follows a sale down to its warehouse and reconciles its day, and
   await manager.getByLabel("Day", { exact: true }).fill(new Date().toLocaleDateString("sv", { timeZone: "America/Bogota" }));
   await manager.getByRole("button", { name: "Reconcile that day" }).click();
   await expect(manager.getByRole("row", { name: shop.code })).toContainText("Agrees");
-  await checkScreen(manager, "reports-reconciliations");
 });

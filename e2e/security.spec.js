@@ -125,7 +125,6 @@ test("the honest phone raises nothing, and another one arrives live and waits fo
   for (const [path, text] of [["sessions", "vendor"], ["devices", "Vigente"], ["sign-ins", "Contraseña incorrecta"], ["journal", "security.resolve"]]) {
     await guard.goto(`/security/${path}`);
     await expect(guard.locator("#console")).toContainText(text);
-    await checkScreen(guard, `security-${path}`);
   }
   await at.run(["verify"]);
 });
@@ -162,16 +161,11 @@ test("an improper order is undone on the open console, which misses nothing whil
   await expect(alertsOn(guard)).toHaveCount(1);
   away = false;
   await expect(alertsOn(guard)).toHaveCount(4, { timeout: 20_000 });
-  await checkScreen(guard, "security-alerts");
 
   await guard.getByRole("link", { name: "Escritura indebida" }).click();
   await expect(guard.getByRole("list", { name: "Reacción" }).getByRole("listitem")).toHaveText(
     [/Detectada/, /Sesiones cortadas/, /Usuario bloqueado/, /Escritura deshecha/, /Alerta emitida/],
   );
-  await checkScreen(guard, "security-improper-alert");
-  await guard.setViewportSize({ width: 360, height: 740 });
-  await checkScreen(guard, "security-improper-alert-phone");
-  await guard.setViewportSize({ width: 1280, height: 800 });
 
   // Nobody can tell how to take back an ended session, so that reversal waits for a person.
   const admin = await signIn("admin", { at });
@@ -184,7 +178,6 @@ test("an improper order is undone on the open console, which misses nothing whil
   await expect(guard.locator("#console")).toContainText("Cerrada a mano");
 
   await guard.getByRole("link", { name: "Usuarios bloqueados" }).click();
-  await checkScreen(guard, "security-blocked");
   await guard.getByRole("row", { name: "manager" }).getByRole("button", { name: "Desbloquear" }).click();
   await expect(guard.locator("#console tbody tr")).toHaveCount(1);
   await at.run(["verify"]);

@@ -14,7 +14,6 @@ for (const language of /** @type {const} */ (["es", "en"])) {
     await demo.run(["user", "add", "--login", shop.code, "--name", "Inés Rojas", "--role", "shopkeeper", "--shop", shop.code, "--password-stdin"], password);
     const page = await openBrowser({ language });
     await page.goto("/");
-    await checkScreen(page, `login-${language}`);
     await signInWithPassword(page, shop.code, password);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(shop.name);
 
@@ -35,7 +34,6 @@ for (const language of /** @type {const} */ (["es", "en"])) {
     for (const path of [`/shops/${other.shop_id}`, `/orders/${other.id}`]) {
       expect((await page.goto(path))?.status()).toBe(404);
     }
-    await checkScreen(page, `not-found-${language}`);
 
     await page.getByRole("button", { name: say.account }).click();
     await checkScreen(page, `account-${language}`);

@@ -5,16 +5,12 @@ test("a manager orders for any shop, and a viewer can only read it", async ({ de
   const shop = await addShop(demo);
   const manager = await signIn("manager");
   await manager.goto("/shops");
-  await checkScreen(manager, "desk-shops");
   await manager.goto(shop.path);
-  await checkScreen(manager, "desk-products");
   await placeOrder(manager, shop);
   await expect(manager.locator("#order-status")).toContainText("Listo para despacho");
-  await checkScreen(manager, "desk-order");
 
   const viewer = await signIn("viewer", { language: "en" });
   await viewer.goto("/orders");
-  await checkScreen(viewer, "desk-orders");
   const firstPage = await viewer.locator("tbody a").allInnerTexts();
   await viewer.getByRole("link", { name: "Show more" }).click();
   await expect(viewer.getByRole("link", { name: "First page" })).toBeVisible();
@@ -30,15 +26,12 @@ test("a manager orders for any shop, and a viewer can only read it", async ({ de
   await expect(viewer.getByRole("heading", { name: "Timeline" })).toBeVisible();
   await expect(viewer.locator("main button, main form[method=post]")).toHaveCount(0);
   expect((await viewer.goto(`${shop.path}/cart`))?.status()).toBe(403);
-  await checkScreen(viewer, "desk-forbidden");
 });
 
 test("the desk works on a phone", async ({ signIn }) => {
   const page = await signIn("admin", { screen: "phone" });
   await page.goto("/orders");
-  await checkScreen(page, "small-desk-orders");
   await page.locator("tbody a").first().click();
-  await checkScreen(page, "small-desk-order");
   await page.getByRole("button", { name: "Menú" }).click();
   await checkScreen(page, "small-desk-menu");
   await page.getByRole("link", { name: "Nuevo pedido" }).click();

@@ -5,7 +5,6 @@ test("a newcomer causes the four failures and sees each one dealt with", async (
   await page.goto("/login");
   await page.getByRole("button", { name: "Break it, and watch it cope" }).click();
   await expect(page).toHaveURL(/\/try$/);
-  await checkScreen(page, "try-it-before");
   const inbox = await page.context().newPage();
   await inbox.goto("/inbox");
   const security = await page.context().newPage();

@@ -16,7 +16,6 @@ async function enrol(page, code) {
 test("an admin adds a user, hands over a code and a token, and disables them", async ({ demo, signIn, openBrowser }) => {
   const admin = await signIn("admin", { language: "en" });
   await admin.getByRole("link", { name: "Users" }).click();
-  await checkScreen(admin, "users");
   await admin.getByRole("link", { name: "Add user" }).click();
   await admin.getByLabel("Login").fill("vendor");
   await admin.getByLabel("Name").fill("Íñigo Muñoz");
@@ -63,7 +62,6 @@ test("security prints a sheet of codes for imported vendors", async ({ demo, sig
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("navigation")).toBeHidden();
   await expect(slip.getByRole("img")).toBeVisible();
-  await checkScreen(page, "code-sheet-printed");
   await enrol(await openBrowser(), code ?? "");
 });
 
@@ -82,5 +80,4 @@ test("a vendor invites a shopkeeper, who then orders from their own phone", asyn
   await placeOrder(shopkeeper, shop);
   await vendor.getByRole("link", { name: "Listo" }).click();
   await expect(vendor.getByRole("listitem")).toContainText(/Inés Rojas.*Activo/);
-  await checkScreen(vendor, "shopkeepers");
 });

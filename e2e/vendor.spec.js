@@ -19,7 +19,6 @@ for (const language of /** @type {const} */ (["es", "en"])) {
     const say = words[language];
     const shop = await addShop(demo);
     const page = await signIn("vendor", { language });
-    await checkScreen(page, `shops-${language}`);
 
     await page.getByRole("searchbox").fill(`dona ines ${shop.code}`);
     await page.getByRole("link", { name: shop.name }).click();
@@ -29,16 +28,13 @@ for (const language of /** @type {const} */ (["es", "en"])) {
     await page.getByRole("button", { name: say.oneMoreCase }).dblclick();
     await product(page, "DRIP").locator("[name=units]").fill("3");
     await expect(page.locator("#till")).toContainText(/54\.740.*8\.740/);
-    await checkScreen(page, `products-${language}`);
 
     await page.reload();
     await expect(product(page, "DRIP").locator("[name=cases]")).toHaveValue("2");
     await page.getByRole("link", { name: say.cart }).click();
-    await checkScreen(page, `cart-${language}`);
     await page.getByRole("button", { name: say.confirm }).click();
     await expect(page.locator("#order-status")).toContainText(say.ready);
     await expect(page.locator("#live")).toHaveText(say.live);
-    await checkScreen(page, `order-${language}`);
 
     const original = page.url();
     await page.getByRole("button", { name: say.amend }).click();
@@ -59,7 +55,6 @@ for (const language of /** @type {const} */ (["es", "en"])) {
     await expect(page.locator("#order")).toContainText(say.creditNote);
     await checkScreen(page, `cancelled-${language}`);
     await page.getByRole("link", { name: say.orders, exact: true }).click();
-    await checkScreen(page, `orders-${language}`);
     await page.goto(`${shop.path}?q=drip`);
     await expect(product(page, "DRIP")).toContainText(say.available);
   });
@@ -91,7 +86,6 @@ test.describe("at one shop", () => {
 
   test("search ignores accents and case, and takes a code or a barcode", async () => {
     await page.goto(shop.path);
-    await checkScreen(page, "catalogue");
     for (const text of ["cafe drip", "CAFÉ DRIP", "DRIP", "7700000000019"]) {
       await page.getByRole("searchbox").fill("js:no such thing");
       await expect(page.getByText("Ningún producto coincide")).toBeVisible();

@@ -5,18 +5,6 @@ import { checkScreen, expect, test } from "./support/fixtures.js";
 /** @typedef {import("@playwright/test").Page} Page */
 
 /**
- * Checks the page at its desk size, and again at a phone's.
- * @param {Page} page
- * @param {string} name
- */
-async function checkBoth(page, name) {
-  await checkScreen(page, `warehouse-${name}`);
-  await page.setViewportSize({ width: 360, height: 740 });
-  await checkScreen(page, `warehouse-${name}-phone`);
-  await page.setViewportSize({ width: 1280, height: 800 });
-}
-
-/**
  * Orders units of a product for a shop of Bogotá, and returns the order's number.
  * @param {Page} seller
  * @param {string} sku
@@ -69,7 +57,6 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   const [before] = await levels(page, "GRA001");
 
   await page.getByRole("link", { name: "Existencias" }).click();
-  await checkBoth(page, "stock");
   await page.getByRole("link", { name: "Recibir" }).click();
   await addLine(page, "GRA001", 30);
   await page.getByRole("searchbox").fill("leche");
@@ -77,13 +64,12 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   await page.getByRole("list", { name: "Productos que coinciden" }).getByRole("button").first().click();
   await page.getByRole("button", { name: "Guardar la entrada" }).click();
   await expect(page.getByText("indica una cantidad")).toBeVisible();
-  await checkBoth(page, "receipt");
+  await checkScreen(page, "warehouse-receipt");
   await page.getByRole("button", { name: /^Quitar/ }).last().click();
   await expect(page.getByRole("button", { name: /^Quitar/ })).toHaveCount(1);
   await page.getByLabel("Proveedor").fill("Molinos del Sur, factura 881");
   await page.getByRole("button", { name: "Guardar la entrada" }).dblclick();
   await expect(page.getByRole("cell", { name: "+30" })).toBeVisible();
-  await checkBoth(page, "entry");
 
   await page.getByRole("link", { name: "Despachos" }).click();
   await expect(page.locator("#live")).toHaveText("En vivo");
@@ -97,7 +83,7 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   await expect(page.getByText("1 pedido despachado.")).toBeVisible();
   await page.locator("#toasts button").click();
   await page.getByRole("heading", { level: 1 }).scrollIntoViewIfNeeded();
-  await checkBoth(page, "board");
+  await checkScreen(page, "warehouse-board");
   await expect(page.locator("#board-rows li:has(:checked)")).toHaveText([new RegExp(first), new RegExp(second)]);
 
   let waybill = "";
@@ -105,7 +91,6 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
     const [paper] = await Promise.all([page.waitForEvent("popup"), page.getByRole("button", { name: button }).click()]);
     await expect(paper.getByRole("row", { name: /GRA001/ }).first()).toContainText(name === "picking" ? "15" : "10");
     if (name === "notes") waybill = await paper.locator("figcaption").first().innerText();
-    await checkBoth(paper, name);
     await paper.emulateMedia({ colorScheme: "dark" });
     const pdf = await paper.pdf({ format: "A4", path: process.env.SCREENSHOTS && join(process.env.SCREENSHOTS, `warehouse-${name}.pdf`) });
     expect(pdf.toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(name === "picking" ? 1 : 2);
@@ -127,12 +112,10 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   await page.getByLabel("Motivo").fill("Pidió de más");
   await page.getByRole("button", { name: "Guardar la devolución" }).click();
   await expect(page.getByRole("alert")).toContainText("solo quedan 10");
-  await checkBoth(page, "return");
+  await checkScreen(page, "warehouse-return");
   await row(page, "GRA001").getByLabel("A existencias").fill("3");
   await page.getByRole("button", { name: "Guardar la devolución" }).click();
   await expect(page.getByText(/Nota de crédito NC-BOG-/)).toBeVisible();
-  await page.getByText(/Nota de crédito NC-BOG-/).scrollIntoViewIfNeeded();
-  await checkBoth(page, "order");
 
   await page.goto(`/returns?waybill=${second}`);
   await page.getByRole("button", { name: "Todo a existencias" }).click();
@@ -141,11 +124,9 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   await expect(page.locator("#order-status")).toContainText("Devuelto");
 
   await page.getByRole("link", { name: "Devoluciones" }).click();
-  await checkBoth(page, "returns");
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: /CSV/ }).click()]);
   expect(await readFile(await file.path(), "utf8")).toContain("Pidió de más");
   expect((await levels(page, "GRA001"))[0]).toBe(before + 30 - 10 + 3);
-  await checkBoth(page, "history");
 });
 
 test("a count allows for orders, and a mistake is reversed", async ({ signIn }) => {
@@ -163,7 +144,7 @@ test("a count allows for orders, and a mistake is reversed", async ({ signIn }) 
   await expect(page.getByText("1 pedido despachado.")).toBeVisible();
   await counter.getByRole("button", { name: "Guardar el conteo" }).click();
   await expect(counter.getByText("Salieron 4 unidades")).toBeVisible();
-  await checkBoth(counter, "count");
+  await checkScreen(counter, "warehouse-count");
   await counter.getByLabel("Conté antes de eso").check();
   await counter.getByRole("button", { name: "Guardar el conteo" }).click();
   await expect(counter.getByRole("cell", { name: "−2" })).toBeVisible();
@@ -173,7 +154,6 @@ test("a count allows for orders, and a mistake is reversed", async ({ signIn }) 
   await counter.getByRole("button", { name: "Sí, revertir" }).click();
   await expect(counter.getByText("Este movimiento se revirtió.")).toBeVisible();
   await counter.getByRole("link", { name: "Movimientos" }).click();
-  await checkBoth(counter, "movements");
   expect((await levels(counter, "GRA003"))[0]).toBe(available);
 
   await counter.getByLabel("Bodega").selectOption({ index: 0 });

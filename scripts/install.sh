@@ -37,7 +37,7 @@ has_nginx() { found nginx || [ -x /usr/sbin/nginx ]; }
 has_compiler() { echo '#include <stdlib.h>' | $(go env CC) -E - >/dev/null 2>&1; }
 has_node() { found npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
 has_chromium() {
-	[ -n "${CHROMIUM-}" ] || found chromium || found chromium-browser || found google-chrome ||
+	[ -n "${CHROMIUM-}" ] || found chromium-headless-shell || found chromium || found chromium-browser || found google-chrome ||
 		[ -d '/Applications/Google Chrome.app' ] || [ -d /Applications/Chromium.app ]
 }
 has_packages() {
@@ -56,7 +56,7 @@ names() {
 	nginx) apt=nginx brew=nginx conda=nginx ;;
 	compiler) apt='gcc libc6-dev' brew='' conda=gcc ;;
 	node) apt='nodejs npm' brew=node conda='nodejs=22' ;;
-	chromium) apt=chromium brew='--cask google-chrome' conda='' ;;
+	chromium) apt=chromium-headless-shell brew='--cask google-chrome' conda='' ;;
 	*) echo "install.sh: unknown name: $1" >&2 && exit 2 ;;
 	esac
 }

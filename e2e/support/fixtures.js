@@ -1,11 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { Installation } from "./installation.js";
 import { Receiver } from "./receiver.js";
+import { checkScreen, sizes } from "./screen.js";
 
-export { expect };
+export { checkScreen, expect };
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -15,6 +14,7 @@ export { expect };
  * @property {"phone" | "desk"} [screen] a phone unless the role is staff
  * @property {{ url: string }} [at] the shared demo unless told
  * @property {boolean} [serviceWorker] off unless told: page.route doesn't see what one fetches
+ * @property {RegExp} [provokes] a logged error that the test causes on purpose
  */
 
 /**
@@ -27,11 +27,9 @@ export { expect };
  */
 
 const screens = {
-  phone: { viewport: { width: 360, height: 740 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true },
-  desk: { viewport: { width: 1280, height: 800 } },
+  phone: { viewport: sizes.phone, isMobile: true, hasTouch: true },
+  desk: { viewport: sizes.desk },
 };
-
-const wcag = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 // Chromium logs each refusal and each request made while offline, and tests provoke both.
 const provoked = /status of 4\d\d|ERR_INTERNET_DISCONNECTED|ERR_EMPTY_RESPONSE|htmx:error: Failed to fetch|htmx:ws:error|WebSocket connection to/;
@@ -76,12 +74,15 @@ const fixtures = {
   openBrowser: async ({ browser, demo }, use) => {
     const contexts = /** @type {import("@playwright/test").BrowserContext[]} */ ([]);
     const faults = /** @type {string[]} */ ([]);
-    await use(async ({ language = "es", screen = "phone", at = demo, serviceWorker = false } = {}) => {
-      const context = await browser.newContext({ ...screens[screen], baseURL: at.url, locale: language, serviceWorkers: serviceWorker ? "allow" : "block" });
+    await use(async ({ language = "es", screen = "phone", at = demo, serviceWorker = false, provokes } = {}) => {
+      const context = await browser.newContext({
+        ...screens[screen], baseURL: at.url, locale: language, serviceWorkers: serviceWorker ? "allow" : "block",
+        reducedMotion: "reduce",
+      });
       contexts.push(context);
       context.on("weberror", (thrown) => faults.push(String(thrown.error())));
       context.on("console", (message) => {
-        if (message.type() === "error" && !provoked.test(message.text())) faults.push(message.text());
+        if (message.type() === "error" && !provoked.test(message.text()) && !provokes?.test(message.text())) faults.push(message.text());
       });
       await context.addInitScript(() => {
         addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`));
@@ -123,29 +124,4 @@ export async function signInWithPassword(page, login, password) {
   await page.locator("[name=password]").fill(password);
   await page.locator("[name=password]").press("Enter");
   await page.waitForURL((url) => !url.pathname.startsWith("/login"));
-}
-
-/**
- * Checks the page in light and dark: WCAG 2.2 AA, no sideways scrolling, no untranslated key.
- * If SCREENSHOTS names a folder, it also saves a picture of each there.
- * @param {Page} page
- * @param {string} name
- */
-export async function checkScreen(page, name) {
-  const screen = page.viewportSize() ?? screens.desk.viewport;
-  for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`), caret: "initial" });
-    // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
-    await page.setViewportSize({ ...screen, height: await page.evaluate(() => document.documentElement.scrollHeight) });
-    const axe = new AxeBuilder({ page }).setLegacyMode(); // The other mode opens a tab for each check.
-    // Only colours differ in the dark.
-    const { violations } = await (colorScheme === "dark" ? axe.withRules(["color-contrast"]) : axe.withTags(wcag)).analyze();
-    await page.setViewportSize(screen);
-    const faults = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
-    expect.soft(faults, `${name}, ${colorScheme}`).toEqual([]);
-  }
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  expect.soft(width, `the width of ${name}`).toBeLessThanOrEqual(screen.width);
-  expect.soft(await page.locator("body").innerText()).not.toMatch(/<no value>|\b(ui|nav|selling)\.[a-z_]+/);
 }
