@@ -26,7 +26,7 @@ CREATE TABLE users (
     version       integer NOT NULL DEFAULT 1,
     created_at    timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX users_admins ON users (id) WHERE role = 'admin';
+CREATE INDEX users_role ON users (role);
 CALL make_permanent('users');
 
 -- Written by a trigger, so that it also sees changes made outside the product.

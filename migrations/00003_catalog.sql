@@ -30,6 +30,7 @@ CREATE TABLE products (
     search         text COLLATE "C" GENERATED ALWAYS AS (left(search_form(name || '  ' || sku || ' ' || barcode), 600)) STORED
 );
 CREATE INDEX products_by_name ON products (search, id);
+CREATE INDEX products_category ON products (category);
 CALL make_permanent('products');
 
 CREATE TABLE prices (
@@ -65,7 +66,7 @@ CREATE TABLE shops (
 );
 CREATE INDEX shops_by_name ON shops (search, id);
 CREATE INDEX shops_vendor ON shops (vendor_id);
-CREATE INDEX shops_warehouse ON shops (warehouse_id);
+CREATE INDEX shops_warehouse ON shops (warehouse_id, id);
 CALL make_permanent('shops');
 
 ALTER TABLE users ADD FOREIGN KEY (shop_id) REFERENCES shops;

@@ -49,7 +49,7 @@ CREATE TABLE debts (
     owed     bigint NOT NULL, -- negative: money in the shop's favour
     PRIMARY KEY (order_id, entry_id)
 );
-CREATE INDEX debts_open ON debts (shop_id) WHERE owed > 0;
+CREATE INDEX debts_open ON debts (shop_id) INCLUDE (due, owed) WHERE owed > 0;
 CREATE INDEX debts_favour ON debts (shop_id) WHERE owed < 0;
 
 -- Each order of the shop up to this one is cancelled or has its row in debts, so no read goes further back.

@@ -85,9 +85,14 @@ func (c *Catalog) Categories(ctx context.Context, actor model.Actor, country str
 	if err := actor.Require(model.ReadCatalog); err != nil {
 		return nil, err
 	}
+	// It hops through the index from one category to the next.
 	return db.Values[string](ctx, c.db, `
-		SELECT p.category FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1
-		WHERE p.category <> '' GROUP BY p.category ORDER BY search_form(p.category)`, model.CodeKey(country))
+		WITH RECURSIVE categories (name) AS (
+			SELECT '' UNION ALL SELECT (SELECT min(category) FROM products WHERE category > c.name) FROM categories c WHERE c.name IS NOT NULL)
+		SELECT c.name FROM categories c WHERE c.name <> '' AND (
+			SELECT true FROM products p WHERE p.category = c.name AND (SELECT true FROM prices WHERE (product_id, country) = (p.id, $1))
+			ORDER BY p.category LIMIT 1)
+		ORDER BY search_form(c.name)`, model.CodeKey(country))
 }
 
 // Clauses gives the WHERE, ORDER BY and LIMIT of a query of products p.
@@ -96,10 +101,12 @@ func (q ProductQuery) Clauses(where *db.Where) (sql string, size int) {
 	if words := searchWords(q.Text); len(words) > 0 {
 		containsAll(where, "p.search", words)
 		typed := where.Arg(model.CodeKey(model.Clip(q.Text, model.MaxNameLength)))
-		first := "(SELECT search_form(" + where.Arg(words[0]) + "))"
-		order = `CASE WHEN ` + typed + ` IN (p.key, upper(p.barcode), '0' || p.barcode) THEN 0
-			WHEN starts_with(p.search, ` + first + `) THEN 1
-			WHEN strpos(p.search, ' ' || ` + first + `) > 0 THEN 2 ELSE 3 END, ` + order
+		first := "search_form(" + where.Arg(words[0]) + ")"
+		// Every product may match, so nothing here builds a text for each.
+		order = `CASE WHEN p.key = ` + typed + ` OR CASE octet_length(` + typed + `) - octet_length(p.barcode)
+				WHEN 0 THEN upper(p.barcode) = ` + typed + ` WHEN 1 THEN '0' || p.barcode = ` + typed + ` END THEN 0
+			WHEN starts_with(p.search, (SELECT ` + first + `)) THEN 1
+			WHEN strpos(p.search, (SELECT ' ' || ` + first + `)) > 0 THEN 2 ELSE 3 END, ` + order
 	}
 	if q.Category != "" {
 		where.And("p.category = ?", model.Storable(strings.TrimSpace(q.Category)))

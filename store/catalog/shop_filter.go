@@ -25,7 +25,7 @@ const (
 
 func (f ShopFilter) where() (where db.Where) {
 	if f.Warehouse != "" {
-		where.And("w.key = ?", model.CodeKey(f.Warehouse))
+		where.And("s.warehouse_id = (SELECT id FROM warehouses WHERE key = ?)", model.CodeKey(f.Warehouse))
 	}
 	if f.VendorID != 0 {
 		where.And("s.vendor_id = ?::bigint", f.VendorID)
@@ -40,6 +40,8 @@ func (f ShopFilter) where() (where db.Where) {
 	case Owing:
 		where.And("(SELECT true FROM open_debts WHERE shop_id = s.id LIMIT 1)")
 	case Overdue:
+		// Few shops are, so those that may be are hashed, and the view is asked only about them.
+		where.And("(s.id IN (SELECT shop_id FROM debts WHERE owed > 0 AND due <= current_date)) IS TRUE")
 		where.And("(SELECT true FROM open_debts WHERE shop_id = s.id AND due < (now() AT TIME ZONE w.time_zone)::date LIMIT 1)")
 	}
 	return where

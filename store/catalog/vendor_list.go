@@ -26,7 +26,7 @@ type Portfolio struct {
 const (
 	isActiveVendor = `(v.role = 'vendor' AND NOT v.disabled AND v.blocked_at IS NULL)`
 	vendorColumns  = `v.id, v.login, v.name, coalesce(v.country, ''), ` + isActiveVendor
-	vendorOrder    = `search_form(v.name), v.id`
+	vendorOrder    = `v.search, v.id`
 	// In both, $1 is CountriesOf the reader.
 	worksHere   = `coalesce(v.country = ANY ($1), true)`
 	ofPortfolio = `FROM shops s JOIN warehouses w ON w.id = s.warehouse_id WHERE s.vendor_id = v.id AND w.country = ANY ($1)`
@@ -43,7 +43,9 @@ func (c *Catalog) Vendors(ctx context.Context, actor model.Actor) ([]Vendor, err
 // Portfolios lists, by name, the active vendors and whoever else still has shops.
 func (c *Catalog) Portfolios(ctx context.Context, actor model.Actor, query Query) (Page[Portfolio], error) {
 	where := db.Where{Args: []any{CountriesOf(actor)}}
-	containsAll(&where, `search_form(v.name || ' ' || v.login)`, searchWords(query.Text))
+	// Most users are shopkeepers, who needn't be asked for their shops one by one.
+	where.And(`v.id = ANY (ARRAY(SELECT id FROM users WHERE role = 'vendor' UNION (SELECT DISTINCT vendor_id FROM shops)))`)
+	containsAll(&where, "v.search", searchWords(query.Text))
 	if query.After != "" {
 		where.And(`(`+vendorOrder+`) > (SELECT `+vendorOrder+` FROM users v WHERE key = ?)`, model.CodeKey(query.After))
 	}
@@ -74,7 +76,7 @@ func portfolios(ctx context.Context, q db.Querier, actor model.Actor, where db.W
 	if err := actor.Require(model.BrowseCatalog); err != nil {
 		return nil, err
 	}
-	where.And(isActiveVendor + ` AND ` + worksHere + ` OR EXISTS (SELECT ` + ofPortfolio + `)`)
+	where.And(isActiveVendor + ` AND ` + worksHere + ` OR (SELECT true ` + ofPortfolio + ` LIMIT 1)`)
 	sql := `SELECT ` + vendorColumns + `, held.*
 		FROM (SELECT * FROM users v WHERE ` + where.SQL() + ` ORDER BY ` + vendorOrder + ` LIMIT ` + where.Arg(limit) + `) v,
 		LATERAL (SELECT count(*), md5(coalesce(array_agg(s.id ORDER BY s.id), '{}')::text) ` + ofPortfolio + `) held ORDER BY ` + vendorOrder

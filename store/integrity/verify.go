@@ -79,6 +79,7 @@ func (i *Integrity) Verify(ctx context.Context) (findings []Finding, err error) 
 		// Each check reads whole tables. Statistics from before a big import would have it loop over them.
 		tx.Queue(`SET LOCAL enable_nestloop = off`)
 		tx.Queue(`SET LOCAL work_mem = '64MB'`)
+		tx.Queue(`SET LOCAL max_parallel_workers_per_gather = 2`)
 		for _, c := range checks() {
 			finding, err := c.run(ctx, tx)
 			if err != nil {

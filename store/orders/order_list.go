@@ -2,6 +2,8 @@ package orders
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"surtido/store/internal/db"
@@ -57,22 +59,55 @@ func (o *Orders) List(ctx context.Context, actor model.Actor, query Query) (page
 	if query.Limit > 0 {
 		limit = min(query.Limit, maxPage)
 	}
-	where := query.where(actor)
-	sql := orderlog.Select + `WHERE ` + where.SQL() + ` ORDER BY o.id DESC LIMIT ` + where.Arg(limit+1)
-	if err := db.Each(ctx, o.db, orderlog.Scan(&page.Orders), sql, where.Args...); err != nil {
-		return Page{}, err
-	}
-	if len(page.Orders) > limit {
-		page.Orders, page.Next = page.Orders[:limit], page.Orders[limit-1].ID
-	}
-	if !query.Whole {
-		return page, nil
-	}
-	whole, err := orderlog.Get(ctx, o.db, orderlog.IDs(page.Orders)...)
-	for i, order := range whole {
-		page.Orders[len(whole)-1-i] = order
-	}
+	err = o.db.Snapshot(ctx, func(tx *db.Tx) error {
+		where := query.where(actor)
+		if err := query.narrow(ctx, tx, actor, &where); err != nil {
+			return err
+		}
+		tx.PlanForValues()
+		sql := orderlog.Select + `WHERE ` + where.SQL() + ` ORDER BY o.id DESC LIMIT ` + where.Arg(limit+1)
+		if err := db.Each(ctx, tx, orderlog.Scan(&page.Orders), sql, where.Args...); err != nil {
+			return err
+		}
+		if len(page.Orders) > limit {
+			page.Orders, page.Next = page.Orders[:limit], page.Orders[limit-1].ID
+		}
+		if query.Whole {
+			page.Orders, err = orderlog.Read(ctx, tx, orderlog.Whole, orderlog.IDs(page.Orders)...)
+			slices.Reverse(page.Orders)
+		}
+		return err
+	})
 	return page, err
+}
+
+// narrow names the shop and the warehouses by id. Only then can the planner tell one with a year of orders from one
+// with none, and walk the right index.
+func (q Query) narrow(ctx context.Context, tx *db.Tx, actor model.Actor, where *db.Where) error {
+	ids := map[string]*[]int64{}
+	find := func(column, sql, value string) {
+		ids[column] = new([]int64)
+		db.CollectValues(tx, ids[column], sql, value)
+	}
+	if q.Shop != "" {
+		find("o.shop_id", `SELECT id FROM shops WHERE key = $1`, model.CodeKey(q.Shop))
+	}
+	if q.Warehouse != "" {
+		find("o.warehouse_id", `SELECT id FROM warehouses WHERE key = $1`, model.CodeKey(q.Warehouse))
+	} else if actor.Role.IsStaff() && actor.Country != "" {
+		find("o.warehouse_id", `SELECT id FROM warehouses WHERE country = $1`, actor.Country)
+	}
+	if err := tx.Await(ctx); err != nil {
+		return err
+	}
+	for _, column := range slices.Sorted(maps.Keys(ids)) {
+		if found := *ids[column]; len(found) == 1 { // An index is in the page's order only for a single value.
+			where.And(column+" = ?", found[0])
+		} else {
+			where.And(column+" = ANY (?)", found)
+		}
+	}
+	return nil
 }
 
 func (q Query) where(actor model.Actor) (where db.Where) {
@@ -84,13 +119,6 @@ func (q Query) where(actor model.Actor) (where db.Where) {
 		where.And("o.vendor_id = ?", actor.ID)
 	default:
 		where.And("?::bigint IN (o.vendor_id, s.vendor_id)", actor.ID)
-	}
-	// Ids found first let the planner walk the index that is already in the page's order.
-	if q.Shop != "" {
-		where.And("o.shop_id = (SELECT id FROM shops WHERE key = ?)", model.CodeKey(q.Shop))
-	}
-	if q.Warehouse != "" {
-		where.And("o.warehouse_id = (SELECT id FROM warehouses WHERE key = ?)", model.CodeKey(q.Warehouse))
 	}
 	if q.Number != "" {
 		id, _ := model.ParseOrderID(q.Number)

@@ -24,7 +24,8 @@ type Session struct {
 func (s Session) key() int64 { return s.ID }
 
 const (
-	isLive         = `EXISTS (SELECT FROM open_sessions l WHERE l.id = s.id)`
+	// As EXISTS, it would be answered by reading every session there has ever been.
+	isLive         = `(SELECT true FROM open_sessions l WHERE l.id = s.id) IS NOT NULL`
 	selectSessions = `
 		SELECT s.id, ` + userColumns + `, s.token_hash IS NOT NULL, ` + isLive + `, ` + isApprovable + `,
 			s.trust, s.label, s.device, coalesce(host(s.address), ''), s.opened_at

@@ -75,8 +75,8 @@ func (s *Shipping) Board(ctx context.Context, actor model.Actor, query BoardQuer
 	err = s.db.Snapshot(ctx, func(tx *db.Tx) error {
 		// The best index depends on the status and the warehouse, so each page is planned for its own.
 		// A merge would walk through the warehouse's whole history to reach its open orders.
-		tx.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('enable_mergejoin', 'off', true),
-			set_config('plan_cache_mode', 'force_custom_plan', true)`)
+		tx.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('enable_mergejoin', 'off', true)`)
+		tx.PlanForValues()
 		db.Collect(tx, &board.Rows, fmt.Sprintf(`
 			SELECT p.id, coalesce((SELECT number FROM documents WHERE order_id = p.id AND kind = 'dispatch_order'), ''), s.code, s.name, s.address,
 				p.status, e.since, e.version, l.lines, l.units, e.part_returned, p.delivered,

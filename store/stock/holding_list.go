@@ -45,7 +45,10 @@ func (s *Stock) Holdings(ctx context.Context, actor model.Actor, query HoldingQu
 	}
 	where := db.Where{Args: []any{query.WarehouseID}}
 	if query.OnlyLow {
-		where.And("num_nonnulls(l.product_id, m.product_id) > 0 AND coalesce(l.on_hand - l.reserved, 0) <= coalesce(m.minimum, 0)")
+		// Few are, so they are found first.
+		where.And(`p.id = ANY (ARRAY(
+			SELECT product_id FROM (SELECT * FROM stock WHERE warehouse_id = $1) l FULL JOIN (SELECT * FROM stock_minimums WHERE warehouse_id = $1) m
+				USING (product_id) WHERE coalesce(on_hand - reserved, 0) <= coalesce(minimum, 0)))`)
 	}
 	if query.ProductID != 0 {
 		where.And("p.id = ?", query.ProductID)

@@ -36,6 +36,8 @@ var everyConnection = map[string]string{
 	"default_transaction_isolation":       "read committed",
 	"lock_timeout":                        "10s",
 	"idle_in_transaction_session_timeout": "60s",
+	// Starting a worker takes longer than a page should.
+	"max_parallel_workers_per_gather": "0",
 }
 
 // Transactions reach every row by key. Their statements are planned once, often while the

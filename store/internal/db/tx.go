@@ -131,6 +131,9 @@ func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
 	return tx.Flush(ctx)
 }
 
+// PlanForValues has each later statement planned afresh, for those whose best index depends on their arguments.
+func (tx *Tx) PlanForValues() { tx.Queue(`SET LOCAL plan_cache_mode = force_custom_plan`) }
+
 // LimitLockWait makes the transaction fail rather than wait longer for any one lock.
 func (tx *Tx) LimitLockWait(wait time.Duration) {
 	tx.Queue(`SELECT set_config('lock_timeout', $1, true)`, strconv.FormatInt(wait.Milliseconds(), 10))
