@@ -48,6 +48,16 @@ INSERT INTO inbox_events (item_id, at, kind, changes)
 SELECT id, opened_at, 'closed', jsonb_build_object('version', 2, 'closed_at', opened_at, 'outcome', 'recovered') FROM inbox_items;
 SELECT setval('inbox_items_id_seq', max(id)) FROM inbox_items;
 
+-- Visits without a sale take some of the journal's free ids.
+INSERT INTO visits (shop_id, user_id, at, day, reason, note, journal_id)
+SELECT shop_id, placed_by, placed_at, date(placed_at AT TIME ZONE 'America/Lima'), 'stocked', id::text, journal_id + 1
+FROM orders JOIN order_states ON order_id = id WHERE id % 7 = 1 AND terms_days = 0 AND status = 'delivered' ORDER BY id;
+INSERT INTO journal (id, at, actor_id, session_id, role_entry_id, operation, permission, subject, result)
+SELECT v.journal_id, j.at, j.actor_id, j.session_id, j.role_entry_id, 'visit.record', 'visits.record', 'shop:' || s.key,
+    jsonb_build_object('visit_id', v.id, 'shop', s.key, 'reason', v.reason)
+FROM visits v JOIN journal j ON j.id = v.journal_id - 1 JOIN shops s ON s.id = v.shop_id ORDER BY v.id;
+INSERT INTO verdicts (journal_id, at, proper) SELECT journal_id, at, true FROM visits;
+
 SELECT setval(pg_get_serial_sequence(name, 'id'), (SELECT max(id) FROM orders) * 12 + 1000000)
 FROM unnest(ARRAY['journal', 'order_events', 'stock_movements', 'credit_entries', 'credit_allocations', 'sessions']) name;
 SELECT setval('orders_id_seq', max(id)) FROM orders;

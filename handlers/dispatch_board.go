@@ -48,7 +48,7 @@ func (h *warehouseScreens) followBoard(r *http.Request) (web.Feed, error) {
 	page := *r.URL
 	page.Path = "/dispatch"
 	return web.Feed{
-		Topics: []string{model.TopicOrders}, Every: boardRefresh,
+		Topics: []string{model.WarehouseTopic(site.ID)}, Every: boardRefresh,
 		Render: func(ctx context.Context) (templ.Component, error) {
 			board, err := h.store.Shipping.Board(ctx, model.ActorFrom(ctx), query)
 			return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {

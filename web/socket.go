@@ -80,26 +80,37 @@ func (h *hub) handler(open FeedFunc) Handler {
 		if err != nil {
 			return err
 		}
-		ctx, end := context.WithCancelCause(r.Context())
-		defer end(nil)
+		ctx, end := context.WithCancelCause(context.WithoutCancel(r.Context()))
 		s := &socket{feed: feed, actor: Actor(r), ticket: Standing(r).Ticket, turns: h.fieldRenders, changed: make(chan struct{}, 1), end: end}
 		if s.actor.Role.IsStaff() {
 			s.turns = h.staffRenders
 		}
 		// Joining before the first render leaves no moment in which a change could be missed.
 		if err := h.join(s); err != nil {
+			end(nil)
 			return err
 		}
-		defer h.leave(s)
-		first, err := s.render(ctx)
-		if err != nil && ctx.Err() == nil {
-			return err
-		}
-		if conn, err := upgrader.Upgrade(w, r, nil); err == nil { // Otherwise Upgrade has answered.
-			s.serve(ctx, conn, first)
-		}
-		return nil
+		conn, first, err := s.open(ctx, w, r)
+		// The request ends here, since its buffers and its stack weigh more than the socket.
+		go func() {
+			defer h.leave(s)
+			defer end(nil)
+			if conn != nil {
+				s.serve(ctx, conn, first)
+			}
+		}()
+		return err
 	}
+}
+
+// open gives no connection if the first state can't be read, or if Upgrade has refused and answered.
+func (s *socket) open(ctx context.Context, w http.ResponseWriter, r *http.Request) (conn *websocket.Conn, first []byte, err error) {
+	defer context.AfterFunc(r.Context(), func() { s.end(nil) })()
+	if first, err = s.render(ctx); err != nil && ctx.Err() == nil {
+		return nil, nil, err
+	}
+	conn, _ = upgrader.Upgrade(w, r, nil)
+	return conn, first, nil
 }
 
 func (s *socket) serve(ctx context.Context, conn *websocket.Conn, first []byte) {
@@ -144,7 +155,10 @@ func (s *socket) push(ctx context.Context, conn *websocket.Conn, message []byte)
 		case <-s.changed:
 			err := pace.Wait(ctx)
 			if err == nil {
-				message, err = s.render(ctx)
+				// On a goroutine of its own, so that the stack it needs isn't kept by every socket.
+				var rendering sync.WaitGroup
+				rendering.Go(func() { message, err = s.render(ctx) })
+				rendering.Wait()
 			}
 			if err != nil {
 				switch status := Status(report(ctx, err)); {

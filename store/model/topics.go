@@ -4,7 +4,6 @@ import "strconv"
 
 // A topic tells live pages that something changed. It carries no data: pages read PostgreSQL again.
 const (
-	TopicOrders = "orders" // any order moved
 	TopicInbox  = "inbox"
 	TopicChain  = "chain" // a worker came or went, or an order stalled
 	TopicAlerts = "alerts"
@@ -14,6 +13,11 @@ const (
 
 // OrderTopic is the topic of one order.
 func OrderTopic(orderID int64) string { return "order:" + strconv.FormatInt(orderID, 10) }
+
+// WarehouseTopic is published when any order of that warehouse moves.
+func WarehouseTopic(warehouseID int64) string {
+	return "warehouse:" + strconv.FormatInt(warehouseID, 10)
+}
 
 // SessionTopic is published when that session ends.
 func SessionTopic(sessionID int64) string { return "session:" + strconv.FormatInt(sessionID, 10) }

@@ -14,7 +14,7 @@ var approveDevice = declareFenced("security.approve_device", applyApproval, gate
 
 // isApprovable picks the sessions s in the field that proved a key that isn't their user's.
 const isApprovable = `(s.device <> '' AND s.role IN ('vendor', 'shopkeeper')
-	AND NOT EXISTS (SELECT FROM devices d WHERE d.user_id = s.user_id AND d.fingerprint = s.device AND d.ended_at IS NULL))`
+	AND (SELECT true FROM devices d WHERE d.user_id = s.user_id AND d.fingerprint = s.device AND d.ended_at IS NULL) IS NULL)`
 
 // ApproveDevice enrols the key that opened a session, or an alert's sessions. Their held orders still need a verdict.
 func (s *Security) ApproveDevice(ctx context.Context, actor model.Actor, target Target) error {

@@ -60,7 +60,30 @@ func Text(ctx context.Context, key string, args map[string]any) string {
 	return text
 }
 
+type textKey struct {
+	language Language
+	key      string
+}
+
+// plainTexts keeps the texts that have no arguments, which a long list repeats on every row.
+var plainTexts sync.Map
+
 func lookUp(ctx context.Context, key string, args map[string]any) (string, bool) {
+	if len(args) > 0 {
+		return localize(ctx, key, args)
+	}
+	which := textKey{LanguageOf(ctx), key}
+	if text, known := plainTexts.Load(which); known {
+		return text.(string), true
+	}
+	text, found := localize(ctx, key, nil)
+	if found {
+		plainTexts.Store(which, text)
+	}
+	return text, found
+}
+
+func localize(ctx context.Context, key string, args map[string]any) (string, bool) {
 	data := make(map[string]any, len(args))
 	for name, value := range args {
 		data[name] = readable(ctx, value)

@@ -45,15 +45,19 @@ func (l *Log) Write(tx *db.Tx) {
 		db.Column(l.events, detailJSON))
 
 	var changed []*model.Order
+	told := map[int64]bool{} // by warehouse
 	for order, before := range l.before {
 		if order.State != before {
 			changed = append(changed, order)
 		}
 		tx.Publish(model.OrderTopic(order.ID))
+		if !told[order.WarehouseID] {
+			told[order.WarehouseID] = true
+			tx.Publish(model.WarehouseTopic(order.WarehouseID))
+		}
 	}
 	SaveStates(tx, changed)
 	queuePushes(tx, l.events)
-	tx.Publish(model.TopicOrders)
 	tx.Stream(l.events...)
 	*l = Log{}
 }
