@@ -44,10 +44,22 @@ func (v *Visits) List(ctx context.Context, actor model.Actor, query Query) (list
 	if query.Before > 0 {
 		where.And("v.id < ?", query.Before)
 	}
-	list, err = db.All[Visit](ctx, v.db, `
-		SELECT v.id, v.at, w.time_zone, s.code, s.name, u.name, v.reason, v.note
-		FROM standing_visits v JOIN shops s ON s.id = v.shop_id JOIN warehouses w ON w.id = s.warehouse_id JOIN users u ON u.id = v.user_id
-		WHERE `+where.SQL()+` ORDER BY v.id DESC LIMIT `+where.Arg(pageSize+1), where.Args...)
+	err = v.db.Snapshot(ctx, func(tx *db.Tx) error {
+		// Named by id, a country with few shops is read through them, and not by walking every visit.
+		if actor.Role.IsStaff() && actor.Country != "" {
+			warehouses, err := db.Values[int64](ctx, tx, `SELECT id FROM warehouses WHERE country = $1`, actor.Country)
+			if err != nil {
+				return err
+			}
+			where.And("s.warehouse_id = ANY (?)", warehouses)
+			tx.PlanForValues()
+		}
+		db.Collect(tx, &list, `
+			SELECT v.id, v.at, w.time_zone, s.code, s.name, u.name, v.reason, v.note
+			FROM standing_visits v JOIN shops s ON s.id = v.shop_id JOIN warehouses w ON w.id = s.warehouse_id JOIN users u ON u.id = v.user_id
+			WHERE `+where.SQL()+` ORDER BY v.id DESC LIMIT `+where.Arg(pageSize+1), where.Args...)
+		return nil
+	})
 	if len(list) > pageSize {
 		list, next = list[:pageSize], list[pageSize-1].ID
 	}
