@@ -62,6 +62,21 @@ func startSurtido(ctx context.Context, s setup) (_ chain, err error) {
 // serve starts the server and returns the address that it prints once it is ready.
 func (c *surtidoChain) serve(ctx context.Context) (string, error) {
 	server := c.command(context.WithoutCancel(ctx), "serve", "--addr", "127.0.0.1:0")
+	// It logs as it does by default, a line for each write, to a file. Only what is worse than that is shown.
+	log, err := os.CreateTemp("", "surtido-bench-*.log")
+	if err != nil {
+		return "", err
+	}
+	server.Stderr, server.Env = log, append(server.Env, "SURTIDO_LOG_LEVEL=info")
+	c.undo = append(c.undo, func() error {
+		written, err := os.ReadFile(log.Name())
+		for line := range strings.Lines(string(written)) {
+			if strings.Contains(line, "level=WARN") || strings.Contains(line, "level=ERROR") || strings.HasPrefix(line, "surtido:") {
+				fmt.Fprint(os.Stderr, line)
+			}
+		}
+		return errors.Join(err, log.Close(), os.Remove(log.Name()))
+	})
 	output, err := server.StdoutPipe()
 	if err != nil {
 		return "", err

@@ -35,7 +35,7 @@ has_postgres() {
 has_redis() { found redis-server || found valkey-server; }
 has_nginx() { found nginx || [ -x /usr/sbin/nginx ]; }
 has_compiler() { echo '#include <stdlib.h>' | $(go env CC) -E - >/dev/null 2>&1; }
-has_node() { found npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
+has_node() { found npm && node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' 2>/dev/null; }
 has_chromium() {
 	[ -n "${CHROMIUM-}" ] || found chromium-headless-shell || found chromium || found chromium-browser || found google-chrome ||
 		[ -d '/Applications/Google Chrome.app' ] || [ -d /Applications/Chromium.app ]
@@ -80,11 +80,6 @@ with_apt() {
 	# One unreachable source fails the update, yet the others may have the package.
 	[ -n "$apt_updated" ] || as_root apt-get update -qq || true
 	apt_updated=yes
-	# Debian 12 has Node 18, whose npm would bring in hundreds of packages for nothing.
-	if [ "$apt" = 'nodejs npm' ] && LC_ALL=C apt-cache policy nodejs | grep -q 'Candidate: 1[0-9][.]'; then
-		apt_too_old=yes
-		return 1
-	fi
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt
 }
 
@@ -111,8 +106,6 @@ line_to_run() {
 		echo "xcode-select --install"
 	elif [ "$(uname)" = Darwin ]; then
 		echo "brew install $brew"
-	elif [ "$apt" = 'nodejs npm' ] && ! found conda; then
-		echo "export PATH=/path/to/node/bin:\$PATH    # Node 20 or later, from https://nodejs.org/en/download"
 	elif [ -n "$conda" ]; then
 		verb=create
 		[ ! -d "$conda_prefix/conda-meta" ] || verb=install
