@@ -40,7 +40,7 @@ test("a manager adds a product and a shop, meets a colleague's edit, and hands t
 
   await follow(page, "Tiendas");
   await follow(page, "Nueva tienda");
-  await page.getByLabel("Bodega").selectOption("BOG");
+  await page.getByRole("main").getByLabel("Bodega").selectOption("BOG");
   await page.getByLabel("Vendedor").selectOption("vendor");
   await page.getByLabel("Jue").check();
   await save(page, { Código: "N-1", Nombre: "Abarrotes Ximena", "Identificación fiscal": "800.197.268-5", "Límite de crédito": "$ 1.500.000" });

@@ -19,7 +19,7 @@ test("a manager follows a sale down to its warehouse and reconciles its day, and
   await expect(manager.locator("#debt")).toContainText("Colombia");
 
   await manager.getByText("Other dates").click();
-  await manager.getByLabel("Warehouse", { exact: true }).selectOption(shop.code);
+  await manager.getByRole("main").getByLabel("Warehouse", { exact: true }).selectOption(shop.code);
   await manager.getByRole("button", { name: "Apply" }).click();
   await expect(manager).toHaveURL(/period=week&country=CO/);
   await expect(manager.locator("[data-net]")).toHaveText("COP 20.000,00");

@@ -156,9 +156,9 @@ test("a count allows for orders, and a mistake is reversed", async ({ signIn }) 
   await counter.getByRole("link", { name: "Movimientos" }).click();
   expect((await levels(counter, "GRA003"))[0]).toBe(available);
 
-  await counter.getByLabel("Bodega").selectOption({ index: 0 });
+  await counter.getByRole("main").getByLabel("Bodega").selectOption({ index: 0 });
   await expect(counter).not.toHaveURL(/warehouse=BOG/);
-  const chosen = await counter.getByLabel("Bodega").inputValue();
+  const chosen = await counter.getByRole("main").getByLabel("Bodega").inputValue();
   await counter.getByRole("link", { name: "Existencias" }).click();
-  await expect(counter.getByLabel("Bodega")).toHaveValue(chosen);
+  await expect(counter.getByRole("main").getByLabel("Bodega")).toHaveValue(chosen);
 });
