@@ -10,8 +10,11 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// One socket in ten is on a console. The others are vendors', each on an order of its own.
-const consoleShare = 10
+// One socket in forty is on a console, which is a board for each warehouse. The others are vendors', each on an order of its own.
+const consoleShare = 40
+
+// mostShipped keeps each warehouse's within a page of its board.
+const mostShipped = 20 * warehouses
 
 // viewer is an open socket. updates holds when the first one not yet awaited came.
 type viewer struct{ updates chan time.Time }
@@ -62,6 +65,11 @@ func sockets(ctx context.Context, t *trial) ([]figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A board shows one page, so each is turned to where the orders of this run will appear.
+	var newest int64
+	if err := s.queryRow(ctx, `SELECT max(id) FROM orders`, &newest); err != nil {
+		return nil, err
+	}
 	ctx, closeAll := context.WithCancel(ctx)
 	defer closeAll()
 	orders := make([]audience, t.sockets-t.sockets/consoleShare)
@@ -84,7 +92,7 @@ func sockets(ctx context.Context, t *trial) ([]figure, error) {
 	for i := range t.sockets / consoleShare {
 		warehouse := i/4%warehouses + 1
 		console := [][2]string{
-			{"warehouse", fmt.Sprint("/dispatch/live?warehouse=W", warehouse)},
+			{"warehouse", fmt.Sprintf("/dispatch/live?warehouse=W%d&view=shipped&after=%d", warehouse, newest)},
 			{"support", "/inbox/live"}, {"support", "/chain/live"}, {"security", "/security/live"},
 		}[i%4]
 		v, err := browsers[console[0]].watch(ctx, console[1], s.fail)
@@ -100,7 +108,7 @@ func sockets(ctx context.Context, t *trial) ([]figure, error) {
 	}
 	var toVendors, toBoards []time.Duration
 	until := time.Now().Add(t.duration)
-	for i := 0; i < len(orders) && time.Now().Before(until); i++ {
+	for i := 0; i < min(len(orders), mostShipped) && time.Now().Before(until); i++ {
 		o := orders[i]
 		delays, err := ship(ctx, browsers["warehouse"], o.id, append([]viewer{o.vendor}, boards[o.warehouse]...))
 		if err != nil {
