@@ -10,7 +10,10 @@ import (
 
 // Judge gives a verdict on the journal entries that await one, and reports whether more may be waiting.
 func (s *Security) Judge(ctx context.Context) (more bool, err error) {
-	return chain.Clear(ctx, s.detector, model.WorkJudge, judge)
+	return chain.Clear(ctx, s.detector, model.WorkJudge, func(ctx context.Context, tx *db.Tx, ids []int64) error {
+		tx.CommitLazily() // The same entry always gets the same verdict, and whatever acts on one commits after it.
+		return judge(ctx, tx, ids)
+	})
 }
 
 // judge finds a write proper if the role in force in the database when it was made held its permission,

@@ -55,8 +55,9 @@ func (d *DB) run(ctx context.Context, pool *pgxpool.Pool, begin string, work fun
 	ending := func() (context.Context, context.CancelFunc) {
 		return context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
 	}
+	var released bool
 	defer func() {
-		if conn.Conn().PgConn().TxStatus() != 'I' {
+		if !released && conn.Conn().PgConn().TxStatus() != 'I' {
 			ctx, cancel := ending()
 			defer cancel()
 			_, _ = conn.Exec(ctx, "ROLLBACK") // If this fails, Release closes the connection.
@@ -78,6 +79,8 @@ func (d *DB) run(ctx context.Context, pool *pgxpool.Pool, begin string, work fun
 	if err := tx.Flush(commitCtx); err != nil {
 		return err
 	}
+	released = true
+	conn.Release() // First, so that the worker who is woken gets the connection that is warm.
 	d.announce(tx)
 	for _, then := range tx.after {
 		then()
@@ -136,8 +139,12 @@ func (tx *Tx) PlanForValues() { tx.Queue(`SET LOCAL plan_cache_mode = force_cust
 
 // LimitLockWait makes the transaction fail rather than wait longer for any one lock.
 func (tx *Tx) LimitLockWait(wait time.Duration) {
-	tx.Queue(`SELECT set_config('lock_timeout', $1, true)`, strconv.FormatInt(wait.Milliseconds(), 10))
+	tx.Queue(`SET LOCAL lock_timeout = ` + strconv.FormatInt(wait.Milliseconds(), 10))
 }
+
+// CommitLazily doesn't wait for the disk. It is only for work that is simply done again if a crash forgets it.
+// Any later commit that does wait takes this one to the disk with it.
+func (tx *Tx) CommitLazily() { tx.Queue(`SET LOCAL synchronous_commit = off`) }
 
 // AfterCommit calls then if the transaction commits.
 func (tx *Tx) AfterCommit(then func()) { tx.after = append(tx.after, then) }

@@ -38,8 +38,7 @@ func (n *Notices) Claim(ctx context.Context, limit int) (calls []model.Call, mor
 		Data json.RawMessage
 	}
 	return outbox.Claim(ctx, n.db, model.WorkNotice, limit, func(ctx context.Context, tx *db.Tx, claims []model.Claim) ([]model.Call, error) {
-		// A claim that a crash forgets only has the call made again, with the same id, so an alert needn't wait for the disk.
-		tx.Queue(`SET LOCAL synchronous_commit = off`)
+		tx.CommitLazily() // At worst the call is made again, with the same id.
 		all, err := db.All[notice](ctx, tx, `
 			SELECT type, data FROM unnest($1::bigint[]) WITH ORDINALITY asked (id, position) JOIN notices USING (id) ORDER BY position`,
 			outbox.Subjects(claims))
