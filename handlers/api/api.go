@@ -47,7 +47,7 @@ func Routes(s *store.Store) []web.Route {
 		route(c, model.WriteOrders, placeOrder, c.placeOrder),
 		route(c, model.ReadOrders, listOrders, c.listOrders),
 		route(c, model.ReadOrders, getOrder, c.getOrder),
-		route(c, model.ReadOrders, getDocumentPDF, c.getDocumentPDF),
+		route(c, model.ReadOrders, getDocumentPDF(), c.getDocumentPDF),
 		route(c, model.WriteOrders, cancelOrder, c.cancelOrder),
 		route(c, model.WriteOrders, amendOrder, c.amendOrder),
 		route(c, model.ShipOrders, shipOrder, c.step(shipping.Ship)),

@@ -10,14 +10,17 @@ import (
 	"surtido/views/documents"
 )
 
-var getDocumentPDF = huma.Operation{
-	OperationID: "getDocumentPDF", Method: http.MethodGet, Path: "/documents/{number}/pdf", Tags: orderTags, Errors: []int{http.StatusNotFound},
-	Summary:     "Download an invoice or a credit note",
-	Description: "Gives the PDF in Spanish or, by Accept-Language, in English. One whose order isn't the caller's to see is not found.",
-	Responses: map[string]*huma.Response{"200": {
-		Description: "OK",
-		Content:     map[string]*huma.MediaType{"application/pdf": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
-	}},
+// getDocumentPDF is made anew for each server, because huma writes into an operation's Responses.
+func getDocumentPDF() huma.Operation {
+	return huma.Operation{
+		OperationID: "getDocumentPDF", Method: http.MethodGet, Path: "/documents/{number}/pdf", Tags: orderTags, Errors: []int{http.StatusNotFound},
+		Summary:     "Download an invoice or a credit note",
+		Description: "Gives the PDF in Spanish or, by Accept-Language, in English. One whose order isn't the caller's to see is not found.",
+		Responses: map[string]*huma.Response{"200": {
+			Description: "OK",
+			Content:     map[string]*huma.MediaType{"application/pdf": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+		}},
+	}
 }
 
 type documentPath struct {
