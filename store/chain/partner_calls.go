@@ -38,6 +38,9 @@ func (c *Chain) ClaimRuns(ctx context.Context, stage model.Stage, limit int) (ca
 		if err != nil {
 			return nil, err
 		}
+		if len(orders) == len(claims) && !slices.ContainsFunc(orders, func(o *model.Order) bool { return !wasAsked(o, stage) }) {
+			tx.CommitLazily() // These are repeats, so there is nothing new to remember. At worst they are made again, with the same keys.
+		}
 		var log orderlog.Log
 		for _, claim := range claims {
 			switch order := find(orders, claim.Subject); {
@@ -155,9 +158,13 @@ func (c *Chain) SettleUndos(ctx context.Context, stage model.Stage, answers []mo
 
 // noteAsking records, under the order's lock and before the call, that a cancellation must be told.
 func noteAsking(log *orderlog.Log, order *model.Order, stage model.Stage) {
-	if order.Count(model.EventAsked, stage) == 0 {
+	if !wasAsked(order, stage) {
 		log.Add(order, model.Event{Kind: model.EventAsked, Stage: stage})
 	}
+}
+
+func wasAsked(order *model.Order, stage model.Stage) bool {
+	return order.Count(model.EventAsked, stage) > 0
 }
 
 func find(orders []*model.Order, id int64) *model.Order {
