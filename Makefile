@@ -3,9 +3,9 @@
 # Generators and linters stay out of go.mod. Each version is built once for all of a user's checkouts.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/surtido/tools
 TEMPL_VERSION := v0.3.1118
-LINT_VERSION := v2.15.0
+LINT_VERSION := 2.12.2
 TEMPL := $(TOOLS)/templ-$(TEMPL_VERSION)/templ
-LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 
 # Runs a command where it can find what scripts/install.sh installed.
 WITH := scripts/install.sh --run
@@ -24,9 +24,9 @@ build: ## Build bin/surtido
 
 test: test-go test-browser ## Install what is missing and run all tests
 
-test-go: ## Run the Go tests with the race detector
+test-go: ## Run the Go tests with the race detector; vet is part of lint
 	@scripts/install.sh postgres redis compiler
-	CGO_ENABLED=1 $(WITH) go test -race ./...
+	CGO_ENABLED=1 $(WITH) go test -race -vet=off ./...
 
 test-browser: build ## Run the browser tests
 	@scripts/install.sh postgres redis node packages chromium
@@ -75,5 +75,7 @@ phone-speed: build ## Measure a phone's time to usable on 3G
 $(TEMPL):
 	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/a-h/templ/cmd/templ@$(TEMPL_VERSION)
 
+# Building the linter takes two minutes, so conda-forge's build is taken where micromamba can get it.
 $(LINT):
-	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	micromamba create -y -q -p $(dir $(@D)) --override-channels -c conda-forge golangci-lint=$(LINT_VERSION) 2>/dev/null || \
+		CGO_ENABLED=0 GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)

@@ -20,7 +20,7 @@ func (c *Client) Dial(path string) (*Socket, int) {
 	s := c.server
 	s.t.Helper()
 	conn, response, err := websocket.DefaultDialer.DialContext(s.t.Context(), "ws"+strings.TrimPrefix(s.Origin, "http")+path, c.header)
-	if response == nil {
+	if err != nil && !errors.Is(err, websocket.ErrBadHandshake) {
 		s.t.Fatal(err)
 	}
 	defer response.Body.Close()
