@@ -3,13 +3,12 @@ package imports
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
+	"surtido/internal/flow"
 	"surtido/internal/table"
 	"surtido/store/internal/db"
 	"surtido/store/internal/outbox"
@@ -38,7 +37,11 @@ func (i *Imports) Work(ctx context.Context) (more bool, err error) {
 	if err != nil || !job.State.Busy() {
 		return err == nil, err
 	}
-	end, err := i.pass(ctx, job)
+	var end ending
+	err = flow.Recovering(func() (err error) {
+		end, err = i.pass(ctx, job)
+		return err
+	})
 	switch {
 	case err == nil:
 	case ctx.Err() != nil, model.IsKind(err, model.KindUnavailable), job.Describe().Name == "":
@@ -99,11 +102,6 @@ type ending struct {
 }
 
 func (i *Imports) pass(ctx context.Context, job Job) (end ending, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
 	actor, err := i.accounts.Admit(ctx, job.SessionID)
 	if err != nil {
 		return end, err
