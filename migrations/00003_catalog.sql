@@ -30,6 +30,7 @@ CREATE TABLE products (
     search         text COLLATE "C" GENERATED ALWAYS AS (left(search_form(name || '  ' || sku || ' ' || barcode), 600)) STORED
 );
 CREATE INDEX products_by_name ON products (search, id);
+CREATE INDEX products_barcode ON products (upper(barcode));
 CREATE INDEX products_category ON products (category);
 CALL make_permanent('products');
 

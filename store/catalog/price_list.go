@@ -61,9 +61,9 @@ func (c *Catalog) Prices(ctx context.Context, actor model.Actor, country string,
 	if condition := priceConditions[filter]; condition != "" {
 		where.And(condition)
 	}
-	clauses, size := query.Clauses(&where)
-	prices, err := c.prices(ctx, actor, clauses, where.Args...)
-	return newPage(prices, size, func(p Price) string { return p.Product.SKU }), err
+	return FindProducts(query, where, func(p Price) string { return p.Product.SKU }, func(clauses string, args []any) ([]Price, error) {
+		return c.prices(ctx, actor, clauses, args...)
+	})
 }
 
 // PricesOf gives a product's terms in each country that the actor works in.

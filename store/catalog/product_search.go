@@ -49,10 +49,9 @@ func (c *Catalog) Products(ctx context.Context, actor model.Actor, query Product
 	if err := actor.Require(model.ReadCatalog); err != nil {
 		return Page[Product]{}, err
 	}
-	var where db.Where
-	clauses, size := query.Clauses(&where)
-	products, err := db.All[Product](ctx, c.db, `SELECT `+productColumns+` FROM products p `+clauses, where.Args...)
-	return newPage(products, size, func(p Product) string { return p.SKU }), err
+	return FindProducts(query, db.Where{}, func(p Product) string { return p.SKU }, func(clauses string, args []any) ([]Product, error) {
+		return db.All[Product](ctx, c.db, `SELECT `+productColumns+` FROM products p `+clauses, args...)
+	})
 }
 
 // Offers is Products for one shop: only what has a price in its country, with the stock of its warehouse.
@@ -70,14 +69,14 @@ func (c *Catalog) Offers(ctx context.Context, actor model.Actor, shopCode string
 	if query.Discounted {
 		where.And(`EXISTS (SELECT FROM ` + discounts + `)`)
 	}
-	clauses, size := query.Clauses(&where)
-	offers, err := db.All[Offer](ctx, c.db, `
-		SELECT `+productColumns+`, pr.price, $2::text,
-			coalesce(pr.tax_rate, (SELECT tax_rate FROM countries WHERE code = $1)),
-			coalesce((SELECT on_hand - reserved FROM stock WHERE warehouse_id = $3 AND product_id = p.id), 0),
-			coalesce((SELECT max(rate) FROM `+discounts+`), 0)
-		FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1 `+clauses, where.Args...)
-	return newPage(offers, size, func(o Offer) string { return o.SKU }), err
+	return FindProducts(query, where, func(o Offer) string { return o.SKU }, func(clauses string, args []any) ([]Offer, error) {
+		return db.All[Offer](ctx, c.db, `
+			SELECT `+productColumns+`, pr.price, $2::text,
+				coalesce(pr.tax_rate, (SELECT tax_rate FROM countries WHERE code = $1)),
+				coalesce((SELECT on_hand - reserved FROM stock WHERE warehouse_id = $3 AND product_id = p.id), 0),
+				coalesce((SELECT max(rate) FROM `+discounts+`), 0)
+			FROM products p JOIN prices pr ON pr.product_id = p.id AND pr.country = $1 `+clauses, args...)
+	})
 }
 
 // Categories lists the categories that have something on sale in a country.
@@ -95,18 +94,19 @@ func (c *Catalog) Categories(ctx context.Context, actor model.Actor, country str
 		ORDER BY search_form(c.name)`, model.CodeKey(country))
 }
 
-// Clauses gives the WHERE, ORDER BY and LIMIT of a query of products p.
-func (q ProductQuery) Clauses(where *db.Where) (sql string, size int) {
-	order := "p.search, p.id"
+// FindProducts gives the page that q chooses. read runs a query of products p that ends in the clauses WHERE, ORDER BY and LIMIT.
+func FindProducts[T any](q ProductQuery, where db.Where, sku func(T) string, read func(clauses string, args []any) ([]T, error)) (Page[T], error) {
+	order, best := "p.search, p.id", ""
 	if words := searchWords(q.Text); len(words) > 0 {
-		containsAll(where, "p.search", words)
-		typed := where.Arg(model.CodeKey(model.Clip(q.Text, model.MaxNameLength)))
+		containsAll(&where, "p.search", words)
+		code := model.CodeKey(model.Clip(q.Text, model.MaxNameLength))
+		exact := `p.key = ` + where.Arg(code) + ` OR p.barcode <> '' AND upper(p.barcode) = ANY (` +
+			where.Arg([]string{code, strings.TrimPrefix(code, "0")}) + `)`
 		first := "search_form(" + where.Arg(words[0]) + ")"
-		// Every product may match, so nothing here builds a text for each.
-		order = `CASE WHEN p.key = ` + typed + ` OR CASE octet_length(` + typed + `) - octet_length(p.barcode)
-				WHEN 0 THEN upper(p.barcode) = ` + typed + ` WHEN 1 THEN '0' || p.barcode = ` + typed + ` END THEN 0
-			WHEN starts_with(p.search, (SELECT ` + first + `)) THEN 1
+		leading := `p.search >= (SELECT ` + first + `) AND p.search < (SELECT ` + first + ` || chr(1114111))`
+		order = `CASE WHEN ` + exact + ` THEN 0 WHEN ` + leading + ` THEN 1
 			WHEN strpos(p.search, (SELECT ' ' || ` + first + `)) > 0 THEN 2 ELSE 3 END, ` + order
+		best = exact + " OR " + leading
 	}
 	if q.Category != "" {
 		where.And("p.category = ?", model.Storable(strings.TrimSpace(q.Category)))
@@ -120,6 +120,14 @@ func (q ProductQuery) Clauses(where *db.Where) (sql string, size int) {
 	if q.After != "" {
 		where.And("("+order+") > (SELECT "+order+" FROM products p WHERE p.key = ?)", model.CodeKey(q.After))
 	}
-	size = pageSize(q.Limit)
-	return "WHERE " + where.SQL() + " ORDER BY " + order + " LIMIT " + strconv.Itoa(size+1), size
+	size := pageSize(q.Limit)
+	ending := " ORDER BY " + order + " LIMIT " + strconv.Itoa(size+1)
+	// The first letters typed are in nearly every product. Indexes find the best matches, which then usually fill the page.
+	if best != "" {
+		if found, err := read("WHERE "+where.SQL()+" AND ("+best+")"+ending, where.Args); err != nil || len(found) > size {
+			return newPage(found, size, sku), err
+		}
+	}
+	found, err := read("WHERE "+where.SQL()+ending, where.Args)
+	return newPage(found, size, sku), err
 }

@@ -49,6 +49,14 @@ func TestProductSearch(t *testing.T) {
 	}
 }
 
+func TestAProductWithNoBarcodeIsNoExactMatchForZero(t *testing.T) {
+	f := newFixture(t)
+	f.products(product("A", "Arroz 500 g", ""), product("B", "0 azúcar", "77"))
+	if got := fmt.Sprint(f.search("0")); got != "[B A]" {
+		t.Errorf("found %s", got)
+	}
+}
+
 func TestOffersAreOfTheShopsCountryAndWarehouse(t *testing.T) {
 	f := newFixture(t)
 	f.products(product("A", "Arroz", ""), product("B", "Bocadillo", ""), product("C", "Chicha", ""))

@@ -53,17 +53,14 @@ func (s *Stock) Holdings(ctx context.Context, actor model.Actor, query HoldingQu
 	if query.ProductID != 0 {
 		where.And("p.id = ?", query.ProductID)
 	}
-	clauses, size := query.Clauses(&where)
-	page.Items, err = db.All[Holding](ctx, s.db, `
-		SELECT p.id, p.sku, p.name, p.barcode, p.category, p.units_per_case, coalesce(l.on_hand, 0), coalesce(l.reserved, 0), coalesce(l.unshipped, 0),
-			num_nonnulls(l.product_id, m.product_id) > 0, coalesce(m.minimum, 0), coalesce(m.version, 0),
-			coalesce((SELECT max(id) FROM stock_movements WHERE warehouse_id = $1 AND product_id = p.id), 0)
-		FROM products p LEFT JOIN stock l ON l.warehouse_id = $1 AND l.product_id = p.id
-		LEFT JOIN stock_minimums m ON m.warehouse_id = $1 AND m.product_id = p.id `+clauses, where.Args...)
-	if len(page.Items) > size {
-		page.Items, page.Next = page.Items[:size], page.Items[size-1].SKU
-	}
-	return page, err
+	return catalog.FindProducts(query.ProductQuery, where, func(h Holding) string { return h.SKU }, func(clauses string, args []any) ([]Holding, error) {
+		return db.All[Holding](ctx, s.db, `
+			SELECT p.id, p.sku, p.name, p.barcode, p.category, p.units_per_case, coalesce(l.on_hand, 0), coalesce(l.reserved, 0), coalesce(l.unshipped, 0),
+				num_nonnulls(l.product_id, m.product_id) > 0, coalesce(m.minimum, 0), coalesce(m.version, 0),
+				coalesce((SELECT max(id) FROM stock_movements WHERE warehouse_id = $1 AND product_id = p.id), 0)
+			FROM products p LEFT JOIN stock l ON l.warehouse_id = $1 AND l.product_id = p.id
+			LEFT JOIN stock_minimums m ON m.warehouse_id = $1 AND m.product_id = p.id `+clauses, args...)
+	})
 }
 
 // Holding returns one item's.
