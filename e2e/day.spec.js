@@ -123,6 +123,20 @@ test("a shopkeeper repeats the vendor's order in three taps, is warned, and turn
   await page.getByRole("button", { name: "Account" }).click();
   await expect(page.getByRole("button", { name: "Stop the notices" })).toBeVisible();
   expect(await demo.sql("SELECT language FROM push_subscriptions")).toEqual([{ language: "en" }]);
+
+  await test.step("the service worker shows a notice that is pushed to it", async () => {
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    const [worker] = page.context().serviceWorkers();
+    // A headless browser shows none, so the worker's request is noted instead.
+    await worker.evaluate(() => Reflect.set(Reflect.get(self, "registration"), "showNotification", async (/** @type {unknown[]} */ ...shown) => Reflect.set(self, "shown", shown)));
+    const devTools = await page.context().newCDPSession(page);
+    const registered = new Promise((found) => devTools.on("ServiceWorker.workerRegistrationUpdated", ({ registrations: [one] }) => one && found(one.registrationId)));
+    await devTools.send("ServiceWorker.enable");
+    const data = JSON.stringify({ title: "Order P-000007", body: "It is on its way", path: "/orders/7" });
+    await devTools.send("ServiceWorker.deliverPushMessage", { origin: demo.url, registrationId: await registered, data });
+    await expect.poll(() => worker.evaluate(() => Reflect.get(self, "shown"))).toEqual(["Order P-000007", { body: "It is on its way", tag: "/orders/7", data: "/orders/7" }]);
+  });
+
   await page.getByRole("button", { name: "Stop the notices" }).click();
   await expect(page.getByRole("button", { name: "Notify me" })).toBeVisible();
   expect(await demo.sql("SELECT language FROM push_subscriptions")).toEqual([]);
