@@ -79,11 +79,15 @@ func (i *Imports) exportRows(ctx context.Context, actor model.Actor, e export, a
 	if e.country != "" && actor.Country != "" {
 		where.And(e.country+" = ?", actor.Country)
 	}
-	err = db.Each(ctx, i.db, func(row pgx.CollectableRow) error {
-		values, err := row.Values()
-		rows = append(rows, values)
-		return err
-	}, fmt.Sprintf(`SELECT %s, %s FROM %s WHERE %s ORDER BY %[1]s LIMIT %[5]d`, key, e.values, e.from, where.SQL(), exportPage), where.Args...)
+	// A transaction's plans reach every row by key. A merge join would read the joined tables from their start for each page.
+	err = i.db.Transact(ctx, func(tx *db.Tx) error {
+		tx.PlanForValues()
+		return db.Each(ctx, tx, func(row pgx.CollectableRow) error {
+			values, err := row.Values()
+			rows = append(rows, values)
+			return err
+		}, fmt.Sprintf(`SELECT %s, %s FROM %s WHERE %s ORDER BY %[1]s LIMIT %[5]d`, key, e.values, e.from, where.SQL(), exportPage), where.Args...)
+	})
 	return rows, err
 }
 
