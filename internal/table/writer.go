@@ -5,6 +5,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // Format is a way to save a table.
@@ -49,7 +51,7 @@ type Writer interface {
 // NewWriter begins a table with its header.
 func NewWriter(out io.Writer, format Format, header ...string) (Writer, error) {
 	if format.separator == 0 {
-		return newWorkbookWriter(out, header)
+		return newWorkbookWriter(out, header, excelize.TotalRows)
 	}
 	return newTextWriter(out, format, header)
 }
