@@ -176,7 +176,7 @@ test.describe("at one shop", () => {
   test("an order's page catches up after its socket was down", async ({ signIn }) => {
     let reachable = true;
     let cut = async () => {};
-    await page.routeWebSocket(/live$/, (socket) => {
+    await page.routeWebSocket(/\/live/, (socket) => {
       cut = () => socket.close({ code: 1012 });
       return reachable ? socket.connectToServer() : cut();
     });

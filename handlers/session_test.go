@@ -117,6 +117,16 @@ func TestLanguageFollowsTheBrowserUntilChosen(t *testing.T) {
 	english.WithCookies(chosen.Header).Get("/login").Want(http.StatusOK, "Contraseña")
 }
 
+func TestASocketSpeaksItsPagesLanguage(t *testing.T) {
+	t.Parallel()
+	s := handlerstest.Start(t)
+	vendor := s.SignIn("vendor")
+	page := fmt.Sprintf("/orders/%d", s.Place(vendor.Actor, "T1", storetest.Units("A", 1)).ID)
+	vendor.Get(page).Want(http.StatusOK, page+"/live?lang=en")
+	vendor.With("Accept-Language", "").Watch(page + "/live?lang=en").Until("Being prepared")
+	vendor.Watch(page + "/live?lang=es").Until("En preparación")
+}
+
 func TestAFirstStartExplainsHowToCreateTheAdministrator(t *testing.T) {
 	t.Parallel()
 	s := handlerstest.Start(t)

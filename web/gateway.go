@@ -108,7 +108,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // guard puts the gateway's checks in front of a route, and answers its errors.
 func (g *Gateway) guard(route Route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx := messages.WithLanguage(ui.WithURL(r.Context(), r.URL), languageOf(r))
+		ctx := ui.WithURL(messages.WithLanguage(r.Context(), takeLanguage(r, route.kind)), r.URL)
 		ctx = g.withRequestID(context.WithValue(ctx, loggerKey{}, g.options.Logger), w, r)
 		if route.kind != KindSocket {
 			var cancel context.CancelFunc

@@ -5,12 +5,21 @@ import (
 
 	"surtido/store/model"
 	"surtido/views/messages"
+	"surtido/views/ui"
 )
 
 const maxAcceptLanguage = 200
 
-func languageOf(r *http.Request) messages.Language {
-	return messages.Match(readCookie(r, languageCookie), model.Clip(r.Header.Get("Accept-Language"), maxAcceptLanguage))
+// takeLanguage finds the request's language. A socket speaks its page's, which is taken out of its address so that no link repeats it.
+func takeLanguage(r *http.Request, kind Kind) messages.Language {
+	var ofPage string
+	if kind == KindSocket {
+		query := r.URL.Query()
+		ofPage = model.Clip(query.Get(ui.SocketLanguage), maxAcceptLanguage)
+		query.Del(ui.SocketLanguage)
+		r.URL.RawQuery = query.Encode()
+	}
+	return messages.Match(ofPage, readCookie(r, languageCookie), model.Clip(r.Header.Get("Accept-Language"), maxAcceptLanguage))
 }
 
 // ChooseLanguage makes this browser's pages speak a language, whatever it asks for from now on.

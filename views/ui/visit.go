@@ -5,8 +5,10 @@ package ui
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"surtido/store/model"
+	"surtido/views/messages"
 )
 
 type urlKey struct{}
@@ -47,4 +49,16 @@ func WithQuery(ctx context.Context, pairs ...string) string {
 	}
 	address.RawQuery = query.Encode()
 	return address.RequestURI()
+}
+
+// SocketLanguage is the parameter in which a page tells its socket its language.
+const SocketLanguage = "lang"
+
+// Socket is the address of a page's socket. Not every browser sends Accept-Language with the handshake.
+func Socket(ctx context.Context, address string) string {
+	separator := "?"
+	if strings.Contains(address, "?") {
+		separator = "&"
+	}
+	return address + separator + SocketLanguage + "=" + string(messages.LanguageOf(ctx))
 }
