@@ -7,6 +7,7 @@ import { test } from "../support/fixtures.js";
 const roundTrip = 300;
 const bytesPerMillisecond = { down: 1600 / 8, up: 768 / 8 };
 const packetSize = 1460;
+const shopLink = 'main a[href*="/shops/"]';
 const runs = Number(process.env.RUNS ?? 5);
 
 /**
@@ -73,14 +74,14 @@ test("time to usable on 3G", async ({ demo, signIn, openBrowser }) => {
 
     const vendor = await openBrowser({ at: link, serviceWorker: true });
     await vendor.context().addCookies(cookies);
-    note("first visit, shops (ms)", await timeToUsable(vendor, "/shops", ".row-link .emblem"));
+    note("first visit, shops (ms)", await timeToUsable(vendor, "/shops", shopLink));
     await vendor.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     await vendor.goto("/offline#/shops");
-    await vendor.locator(".row-link .emblem").first().click();
+    await vendor.locator(shopLink).first().click();
     await vendor.locator("[data-sku]").first().waitFor();
-    note("second visit, shops (ms)", await timeToUsable(vendor, "/shops", ".row-link .emblem"));
+    note("second visit, shops (ms)", await timeToUsable(vendor, "/shops", shopLink));
     await vendor.context().setOffline(true);
-    note("second visit, shops, no signal (ms)", await timeToUsable(vendor, "/shops", ".row-link .emblem"));
+    note("second visit, shops, no signal (ms)", await timeToUsable(vendor, "/shops", shopLink));
     await vendor.context().close();
     link.stop();
   }
@@ -94,7 +95,7 @@ test("time to usable on 3G", async ({ demo, signIn, openBrowser }) => {
   const vendor = await openBrowser({ at: link, serviceWorker: true });
   await vendor.context().addCookies(cookies);
   await vendor.goto("/offline#/shops");
-  await vendor.locator(".row-link .emblem").first().click();
+  await vendor.locator(shopLink).first().click();
   await vendor.getByText("Precios del").waitFor({ timeout: 120_000 });
   note("20,000 more products: all downloads (bytes)", link.bytes);
   await vendor.context().setOffline(true);
