@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"surtido/store/internal/db"
 )
@@ -47,7 +48,7 @@ func MonthOf(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }
 // scanRows reads keyColumns and cells. The bytes last only for the call.
 func scanRows(each func(key rowKey, packed []byte) error) func(pgx.CollectableRow) error {
 	var k rowKey
-	var packed []byte
+	var packed pgtype.DriverBytes
 	return func(row pgx.CollectableRow) error {
 		if err := row.Scan(&k.VendorID, &k.WarehouseID, &k.Products, &k.Monthly, &k.Start, &k.Block, &packed); err != nil {
 			return err
