@@ -26,22 +26,30 @@ const untranslated = new RegExp(`<no value>|(?<![\\w.@/-])(${[...new Set(areas)]
 export async function checkScreen(page, name) {
   const screen = page.viewportSize() ?? sizes.desk;
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), caret: "initial", scale: "css" });
-  const { width, height, text } = await page.evaluate(() => {
+  const { width, text } = await page.evaluate(() => {
     const words = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const texts = [document.title, ...[...document.querySelectorAll("[aria-label]")].map((each) => each.ariaLabel)];
     while (words.nextNode()) if (!words.currentNode.parentElement?.closest("code, script, .font-mono, [translate=no]")) texts.push(words.currentNode.textContent);
-    return { width: document.documentElement.scrollWidth, height: document.documentElement.scrollHeight, text: texts.join("\n") };
+    return { width: document.documentElement.scrollWidth, text: texts.join("\n") };
   });
   expect.soft(width, `the width of ${name}`).toBeLessThanOrEqual(screen.width);
   expect.soft(text.match(untranslated)?.[0], `a key on ${name}`).toBeUndefined();
 
-  // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
-  await page.setViewportSize({ ...screen, height });
   // The other mode opens a tab for each check, and describing what passed takes longer than checking it.
   const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
   // A long list says nothing new after its first rows, and they are most of the work.
   if (process.env.TOUR !== "all") axe.exclude("main :is(tbody > tr, .rows > *):nth-child(n + 7)");
-  const { violations } = await axe.withTags(wcag).analyze();
+  // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
+  const pageHeight = () => page.evaluate(() => document.documentElement.scrollHeight);
+  const analyze = async () => {
+    const height = await pageHeight();
+    await page.setViewportSize({ ...screen, height });
+    const { violations } = await axe.withTags(wcag).analyze();
+    return { violations, grew: (await pageHeight()) > height };
+  };
+  // The offline screen fills its lists after it has loaded.
+  const first = await analyze();
+  const { violations } = first.grew && first.violations.length ? await analyze() : first;
   await page.setViewportSize(screen);
   expect.soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`)), name).toEqual([]);
 }
