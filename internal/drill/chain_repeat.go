@@ -34,7 +34,7 @@ func (r *rig) repeatMeanwhile(ctx context.Context, stage string) (id string, tak
 		return "", false, err
 	}
 	defer stuck.Lift()
-	if err := r.deliver(ctx, stage, stuck.id); err != nil {
+	if err := r.deliver(ctx, model.Stage(stage).Work(), stuck.id); err != nil {
 		return "", false, err
 	}
 	return stuck.id, await(ctx, func() bool { return len(r.calls(standin.StageRun, stuck.id, stage)) > 1 }), nil
@@ -45,17 +45,21 @@ func (r *rig) repeatAfterwards(ctx context.Context, stage string) (id string, ta
 		return "", false, err
 	}
 	r.awaitCall(ctx, standin.OrderReady, id, "")
-	if err := r.deliver(ctx, stage, id); err != nil {
+	if err := r.deliver(ctx, model.Stage(stage).Work(), id); err != nil {
 		return "", false, err
 	}
-	return id, r.awaitNone(ctx, `SELECT count(*) FROM outbox WHERE work = $1 AND subject_id = $2::text::bigint`, model.Stage(stage).Work(), id), nil
+	return id, r.awaitDone(ctx, model.Stage(stage).Work(), id), nil
 }
 
-// deliver makes a stage's command due as if it were new. The queue carries only doorbells, so
+// deliver makes a command due as if it were new. The queue carries only doorbells, so
 // the command is its row of the outbox, and the relay rings for it.
-func (r *rig) deliver(ctx context.Context, stage, orderID string) error {
+func (r *rig) deliver(ctx context.Context, work model.Work, subject string) error {
 	_, err := r.db.Exec(ctx, `
 		INSERT INTO outbox (work, subject_id) VALUES ($1, $2::text::bigint)
-		ON CONFLICT (work, subject_id) DO UPDATE SET due_at = now(), claimed_by = NULL, claimed_at = NULL`, model.Stage(stage).Work(), orderID)
+		ON CONFLICT (work, subject_id) DO UPDATE SET due_at = now(), claimed_by = NULL, claimed_at = NULL`, work, subject)
 	return err
+}
+
+func (r *rig) awaitDone(ctx context.Context, work model.Work, subject string) bool {
+	return r.awaitNone(ctx, `SELECT count(*) FROM outbox WHERE work = $1 AND subject_id = $2::text::bigint`, work, subject)
 }

@@ -44,6 +44,19 @@ func (r *rig) newVendors(ctx context.Context, n int) (vendors []vendor, err erro
 	return vendors, err
 }
 
+// newStaff signs in a spare admin, second factor included.
+func (r *rig) newStaff(ctx context.Context) (*visitor.Visitor, error) {
+	login, browser := r.takeStaff(), r.browser()
+	codes, err := r.issueCodes(ctx, login)
+	if err != nil {
+		return nil, err
+	}
+	if err := browser.Enrol(ctx, codes[login], password, nil); err != nil {
+		return nil, err
+	}
+	return browser, browser.SetUpSecondFactor(ctx)
+}
+
 func (r *rig) signIn(ctx context.Context, v vendor) (*visitor.Visitor, error) {
 	session := r.browser()
 	return session, session.SignIn(ctx, v.login, password, v.device)

@@ -105,15 +105,8 @@ var alertRow = regexp.MustCompile(`id="alert-(\d+)"`)
 
 // openConsole watches the security console until the context ends. It returns when each alert was first shown.
 func (r *rig) openConsole(ctx context.Context) (shownAt func(alertID string) time.Time, err error) {
-	login, console := r.takeStaff(), r.browser()
-	codes, err := r.issueCodes(ctx, login)
+	console, err := r.newStaff(ctx)
 	if err != nil {
-		return nil, err
-	}
-	if err := console.Enrol(ctx, codes[login], password, nil); err != nil {
-		return nil, err
-	}
-	if err := console.SetUpSecondFactor(ctx); err != nil {
 		return nil, err
 	}
 	var shown sync.Map

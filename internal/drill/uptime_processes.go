@@ -20,6 +20,7 @@ func killsOfTwins(ctx context.Context, t *trial) error {
 		return told || isCutSocket(err)
 	})
 	turns := s.turns(stages, func(p *process) { p.kill() })
+	turns.meanwhile = t.quietDuties()
 	return s.during(ctx, func(ctx context.Context) error {
 		for range pick(t.options, 1, 3) {
 			if err := turns.take(ctx); err != nil {
@@ -75,6 +76,8 @@ type turns struct {
 	// holding are the stages of which a process is ended with an order in its hands. For the
 	// proven roles, an order must get through before the process comes back.
 	holding, proven []string
+	// meanwhile runs while a process is away.
+	meanwhile func(ctx context.Context, role, name string) error
 
 	halted, kept *Count
 	toTwin       *Timing
@@ -83,6 +86,7 @@ type turns struct {
 func (s *service) turns(holding []string, end func(*process)) *turns {
 	return &turns{
 		service: s, end: end, holding: holding, proven: roles,
+		meanwhile: func(context.Context, string, string) error { return nil },
 		halted: s.count("absences of a process in which no order got through", 0),
 		kept:   s.count("orders in hand that the twin didn't take over", 0),
 		toTwin: s.timing("process told to end, to its order at the partner again", Goal{Required: signalLimit}),
@@ -138,6 +142,9 @@ func (t *turns) endOne(ctx context.Context, role, name string, held *stuckOrder)
 		if t.halted.check(name, through); !through {
 			return fmt.Errorf("nothing gets through without %s", name)
 		}
+	}
+	if err := t.meanwhile(ctx, role, name); err != nil {
+		return err
 	}
 	return t.startRole(ctx, name)
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -143,6 +144,17 @@ func (v *Visitor) call(ctx context.Context, path, key string, body any, want int
 func (v *Visitor) Post(ctx context.Context, path string, form url.Values, want int) ([]byte, error) {
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
 	return v.send(ctx, http.MethodPost, path, header, strings.NewReader(form.Encode()), want)
+}
+
+// Upload sends a file of that kind to be checked.
+func (v *Visitor) Upload(ctx context.Context, kind, name, content string) error {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	file, _ := form.CreateFormFile("file", name) // Writing to a buffer never fails.
+	_, _ = io.WriteString(file, content)
+	_ = form.Close()
+	_, err := v.send(ctx, http.MethodPost, "/files/"+kind, http.Header{"Content-Type": {form.FormDataContentType()}}, &body, http.StatusSeeOther)
+	return err
 }
 
 func (v *Visitor) send(ctx context.Context, method, path string, header http.Header, body io.Reader, want int) ([]byte, error) {
