@@ -1,5 +1,6 @@
 import { checkScreen, expect, signInWithOneClick, test } from "./support/fixtures.js";
 import { Network } from "./support/network.js";
+import { storedOn, waitForDownload } from "./support/phone.js";
 import { addShop, product } from "./support/shop.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -28,20 +29,8 @@ test.afterEach(async () => {
   network.stop();
 });
 
-/** @returns {Promise<{ held: string[], drafts: string[] }>} the names of what the phone holds, and its drafts' states */
-function stored() {
-  return page.evaluate(async () => {
-    const result = (/** @type {IDBRequest} */ request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    if (!(await indexedDB.databases()).some(({ name }) => name === "surtido-phone")) return { held: [], drafts: [] };
-    const database = await result(indexedDB.open("surtido-phone"));
-    const store = (/** @type {string} */ name) => database.transaction(name).objectStore(name);
-    const drafts = (await result(store("drafts").getAll())).map((/** @type {{ state: string }} */ { state }) => state);
-    return { held: await result(store("held").getAllKeys()), drafts };
-  });
-}
-
 async function waitUntilKept() {
-  await expect.poll(async () => (await stored()).held).toContain("refreshedAt");
+  await waitForDownload(page);
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
 }
 
@@ -224,7 +213,7 @@ test("drafts outlast a session and a sign-out, stay hidden from the next user, a
   await expect(page.getByRole("dialog")).toContainText("Tienes pedidos sin enviar");
   await button("Salir de todos modos").click();
   await expect(page).toHaveURL(/signed_out/);
-  expect(await stored()).toEqual({ held: [], drafts: ["refused"] });
+  expect(await storedOn(page)).toEqual({ held: [], drafts: ["refused"] });
 
   await signInWithOneClick(page, "vendor");
   await waitUntilKept();

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./support/fixtures.js";
+import { waitForDownload } from "./support/phone.js";
 import { setScenery } from "./support/scenery.js";
 import { checkKeyboard, checkScreen, sizes, tabTo } from "./support/screen.js";
 
@@ -32,6 +33,19 @@ async function postTo(page, path) {
 }
 
 /**
+ * The offline screen draws itself after it has loaded, and again as its download and its link arrive.
+ * @param {Page} page
+ */
+async function openOffline(page) {
+  await page.goto("/shops");
+  await waitForDownload(page);
+  const answer = await page.goto("/offline");
+  await expect(page.locator("#results a").first()).toBeVisible();
+  await expect(page.locator("[data-link=live]")).toBeVisible();
+  return answer;
+}
+
+/**
  * @param {Page} page
  * @param {string} name
  * @param {number} status
@@ -47,6 +61,7 @@ async function stopAt(page, name, status, open) {
     ]);
     expect.soft((await open())?.status(), title).toBe(status);
     await expect.soft(page.getByRole("heading", { level: 1 }).first(), title).toBeVisible();
+    await expect.soft(page.locator(`[hx-ws\\:connect]:not([hx-ws\\:connect$="lang=${lang}"])`), `sockets without the language of ${title}`).toHaveCount(0);
     await checkScreen(page, title);
     await checkKeyboard(page, title);
   }
@@ -60,7 +75,7 @@ test("every screen is accessible, fits a phone, is translated and works by keybo
   for (const { who, post, path, status } of stops) {
     const page = who === "nobody" ? nobody : await as(who);
     const address = path.replace(/<(\w+)>/g, (_, name) => values[name]);
-    await stopAt(page, `${who} ${path}`, status, () => (post ? postTo(page, address) : page.goto(address)));
+    await stopAt(page, `${who} ${path}`, status, () => (post ? postTo(page, address) : path === "/offline" ? openOffline(page) : page.goto(address)));
   }
 
   await test.step("a fault of the server has a page too", async () => {

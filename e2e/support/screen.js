@@ -40,16 +40,8 @@ export async function checkScreen(page, name) {
   // A long list says nothing new after its first rows, and they are most of the work.
   if (process.env.TOUR !== "all") axe.exclude("main :is(tbody > tr, .rows > *):nth-child(n + 7)");
   // With the whole page in view, nothing is half hidden under a bar by the accident of scrolling.
-  const pageHeight = () => page.evaluate(() => document.documentElement.scrollHeight);
-  const analyze = async () => {
-    const height = await pageHeight();
-    await page.setViewportSize({ ...screen, height });
-    const { violations } = await axe.withTags(wcag).analyze();
-    return { violations, grew: (await pageHeight()) > height };
-  };
-  // The offline screen fills its lists after it has loaded.
-  const first = await analyze();
-  const { violations } = first.grew && first.violations.length ? await analyze() : first;
+  await page.setViewportSize({ ...screen, height: await page.evaluate(() => document.documentElement.scrollHeight) });
+  const { violations } = await axe.withTags(wcag).analyze();
   await page.setViewportSize(screen);
   expect.soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`)), name).toEqual([]);
 }
