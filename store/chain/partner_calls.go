@@ -38,7 +38,8 @@ func (c *Chain) ClaimRuns(ctx context.Context, stage model.Stage, limit int) (ca
 		if err != nil {
 			return nil, err
 		}
-		if len(orders) == len(claims) && !slices.ContainsFunc(orders, func(o *model.Order) bool { return !wasAsked(o, stage) }) {
+		anyNew := len(orders) < len(claims) || slices.ContainsFunc(orders, func(o *model.Order) bool { return !wasAsked(o, stage) })
+		if !anyNew {
 			tx.CommitLazily() // These are repeats, so there is nothing new to remember. At worst they are made again, with the same keys.
 		}
 		var log orderlog.Log
