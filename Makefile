@@ -10,7 +10,7 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 # Runs a command where it can find what scripts/install.sh installed.
 WITH := scripts/install.sh --run
 
-.PHONY: help run build test test-go test-browser screenshots generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database phone-speed
+.PHONY: help run build test test-tools test-go test-browser screenshots generate templates assets lint lint-go lint-scripts check-generated bench dist stored-database phone-speed
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,7 +22,11 @@ run: build ## Install what is missing, build, and start the demo
 build: ## Build bin/surtido
 	go build -o bin/surtido ./cmd/surtido
 
-test: test-go test-browser ## Install what is missing and run all tests
+test: test-tools test-go test-browser ## Install what is missing and run all tests
+
+# All at once, so that whoever has to install something is told before the long wait, and only once.
+test-tools:
+	@scripts/install.sh postgres redis compiler node packages chromium
 
 test-go: ## Run the Go tests with the race detector; vet is part of lint
 	@scripts/install.sh postgres redis compiler

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs whichever of the named things are missing, through apt, Homebrew or conda-forge,
-# or stops with the line to run.
+# or stops with the lines to run.
 #
 #   install.sh [postgres] [redis] [nginx] [compiler] [node] [packages] [chromium]
 #   install.sh --run COMMAND...    runs a command with what was installed on its PATH
@@ -10,11 +10,12 @@ cd "$(dirname "$0")/.."
 # Root's copy can't be in its home, where the account that runs PostgreSQL couldn't read it.
 # internal/private looks in both places.
 if [ "$(id -u)" = 0 ]; then
-	conda_prefix=/opt/surtido/conda
+	home=/opt/surtido
 else
-	conda_prefix=$HOME/.local/share/surtido/conda
+	home=$HOME/.local/share/surtido
 fi
-PATH=$conda_prefix/bin:$PATH
+conda_prefix=$home/conda unpacked=$home/debian
+PATH=$conda_prefix/bin:$PATH:$unpacked/programs
 
 if [ "${1-}" = --run ]; then
 	shift
@@ -99,10 +100,30 @@ with_conda() {
 	return 1
 }
 
+# Without root, Debian's servers are unpacked in the user's home. Its compiler, Node and Chromium run only from /usr.
+# shellcheck disable=SC2086
+with_unpacking() {
+	case $1 in postgres | redis | nginx) found apt-get || return 1 ;; *) return 1 ;; esac
+	downloads=$unpacked/downloads
+	mkdir -p "$downloads/lists/partial" "$downloads/archives/partial" "$unpacked/programs"
+	set -- -qq -o "Dir::State::lists=$downloads/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1
+	apt-get "$@" update || true
+	apt-get "$@" install -y --download-only --no-install-recommends $apt || return 1
+	for package in "$downloads"/archives/*.deb; do dpkg-deb -x "$package" "$unpacked" || return 1; done
+	rm -r "$downloads"
+	for program in "$unpacked"/usr/lib/postgresql/*/bin/* "$unpacked/usr/bin/redis-server" "$unpacked/usr/sbin/nginx"; do
+		[ -x "$program" ] || continue
+		cat >"$unpacked/programs/${program##*/}" <<-EOF
+			#!/bin/sh
+			root=\${0%/programs/*} libraries=lib/$(uname -m)-linux-gnu
+			LD_LIBRARY_PATH=\$root/usr/\$libraries:\$root/\$libraries exec "\$root${program#"$unpacked"}" "\$@"
+		EOF
+		chmod +x "$unpacked/programs/${program##*/}"
+	done
+}
+
 line_to_run() {
-	if found apt-get && [ -z "$apt_too_old" ]; then
-		echo "sudo apt-get update && sudo apt-get install -y $apt"
-	elif [ "$(uname)" = Darwin ] && [ -z "$brew" ]; then
+	if [ "$(uname)" = Darwin ] && [ -z "$brew" ]; then
 		echo "xcode-select --install"
 	elif [ "$(uname)" = Darwin ]; then
 		echo "brew install $brew"
@@ -115,9 +136,12 @@ line_to_run() {
 	fi
 }
 
+# What the user has to install: apt's packages, and other lines to run.
+apt_left='' lines_left=''
+
 install() {
 	if [ "$1" = packages ]; then
-		npm ci --no-audit --no-fund
+		! has_node || npm ci --no-audit --no-fund
 		return
 	fi
 	names "$1"
@@ -128,8 +152,13 @@ install() {
 	fi
 	with_brew && "has_$1" && return
 	with_conda && "has_$1" && return
-	printf '\nCould not install %s. Run this, then try again:\n\n    %s\n\n' "$1" "$(line_to_run)" >&2
-	exit 1
+	[ -z "$apt_too_old" ] && with_unpacking "$1" && "has_$1" && return
+	if found apt-get && [ -z "$apt_too_old" ]; then
+		apt_left="$apt_left $apt"
+	else
+		lines_left="$lines_left    $(line_to_run)
+"
+	fi
 }
 
 for thing; do
@@ -138,3 +167,10 @@ for thing; do
 		install "$thing"
 	fi
 done
+
+if [ -n "$apt_left$lines_left" ]; then
+	printf '\nCould not install everything. Run this, then try again:\n\n' >&2
+	[ -z "$apt_left" ] || echo "    sudo apt-get update && sudo apt-get install -y --no-install-recommends$apt_left" >&2
+	echo "$lines_left" >&2
+	exit 1
+fi

@@ -27,9 +27,10 @@ func binaryFolders() []string {
 		"/opt/homebrew/opt/postgresql*/bin", "/opt/homebrew/bin",
 		"/usr/local/opt/postgresql*/bin", "/usr/local/bin",
 		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin", "/home/linuxbrew/.linuxbrew/bin",
-		// Where scripts/install.sh puts conda's packages, for root and for others.
+		// Where scripts/install.sh puts them, for root and for others.
 		"/opt/surtido/conda/bin",
 		filepath.Join(os.Getenv("HOME"), ".local/share/surtido/conda/bin"),
+		filepath.Join(os.Getenv("HOME"), ".local/share/surtido/debian/programs"),
 	} {
 		matches, _ := filepath.Glob(pattern)
 		folders = append(folders, matches...)
