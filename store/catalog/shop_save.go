@@ -59,12 +59,20 @@ type shopRecord struct {
 func (r shopRecord) identity() string { return r.Key }
 
 var saveShops = declare(table[shopRecord]{
-	name: "shops", key: []string{"key"}, check: checkShop, contended: true,
+	name: "shops", key: []string{"key"}, check: checkShop, lock: lockShops,
 	columns: []string{
 		"code", "name", "warehouse_id", "vendor_id", "tax_id", "phone", "address", "credit_limit", "terms_days", "blocked",
 		"visit_days", "visit_order", "latitude", "longitude",
 	},
 }, draftShops)
+
+// lockShops waits for the orders that were priced on the shops' old terms, and for whatever changes their credit.
+func lockShops(tx *db.Tx, keys []string) {
+	tx.LockNames(db.LockShop, keys)
+	tx.Queue(`
+		SELECT FROM shops WHERE id = ANY (ARRAY(SELECT (SELECT id FROM shops WHERE key = wanted) FROM unnest($1::text[]) wanted))
+		ORDER BY id FOR NO KEY UPDATE`, keys)
+}
 
 func draftShops(ctx context.Context, s *scope, changes []ShopChange) ([]draft[shopRecord], error) {
 	logins := db.Column(changes, func(c ShopChange) string { return c.Vendor.Value })

@@ -22,8 +22,8 @@ type table[R record] struct {
 	check func(ctx context.Context, s *scope, before *R, after R) error
 	// removable is for records that history never refers to.
 	removable bool
-	// contended is for rows that work outside the catalogue locks too. They are locked as it does, by id, before they are read.
-	contended bool
+	// lock is for records that work outside the catalogue locks too. It takes those locks before they are read.
+	lock func(tx *db.Tx, identities []string)
 	// permission is WriteCatalog unless it is set.
 	permission model.Permission
 }
@@ -54,9 +54,8 @@ func (t table[R]) load(ctx context.Context, tx *db.Tx, like []R) (map[string]sto
 	if err != nil {
 		return nil, err
 	}
-	if t.contended && !tx.Rehearsal {
-		tx.Queue(`SELECT FROM `+t.name+` WHERE id = ANY (ARRAY(
-			SELECT (SELECT id FROM `+t.name+` t WHERE `+t.sameKey()+`) FROM `+t.given()+`)) ORDER BY id FOR NO KEY UPDATE`, wanted)
+	if t.lock != nil && !tx.Rehearsal {
+		t.lock(tx, db.Column(like, R.identity))
 	}
 	// LIMIT keeps this one index probe a record, however empty the table was when it was planned.
 	rows, err := db.All[stored[R]](ctx, tx, `

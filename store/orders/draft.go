@@ -45,6 +45,11 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 			shopKeys, productKeys = append(shopKeys, d.Shop), append(productKeys, line.SKU)
 		}
 	}
+	shops := db.Column(drafts, func(d *draft) string { return d.Shop })
+	if !tx.Rehearsal {
+		// An edit of the shop, such as its first limit, either sees this order or is seen by it.
+		tx.ShareNames(db.LockShop, append([]string{db.EveryShop}, shops...))
+	}
 	buyers, offers := map[string]model.Buyer{}, map[offerKey]model.Line{}
 	tx.Each(func(row pgx.CollectableRow) error {
 		var key string
@@ -54,8 +59,7 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 		buyers[key] = b
 		return err
 	}, `SELECT s.key, s.id, coalesce(s.vendor_id, 0), w.country, s.code, s.name, s.blocked, s.credit_limit IS NOT NULL, s.terms_days, w.id, w.code, w.time_zone
-		FROM shops s JOIN warehouses w ON w.id = s.warehouse_id WHERE s.key = ANY ($1)`,
-		db.Column(drafts, func(d *draft) string { return d.Shop }))
+		FROM shops s JOIN warehouses w ON w.id = s.warehouse_id WHERE s.key = ANY ($1)`, shops)
 	ids, inForce := newIDs(tx, len(drafts)), deals.Read(tx)
 	if err := tx.Flush(ctx); err != nil {
 		return err

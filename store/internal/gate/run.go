@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strconv"
 	"time"
@@ -98,7 +97,7 @@ func (op *Operation[In, Out]) admit(ctx context.Context, tx *db.Tx, writes []*Wr
 	var ids []int64
 	if !tx.Rehearsal {
 		Fence(tx, users, excluded)
-		lockKeys(tx, keys)
+		tx.LockNames(db.LockKey, keys) // A repeat waits for the first attempt, and replays instead of competing with it.
 		db.CollectValues(tx, &ids, `SELECT nextval('journal_id_seq') FROM generate_series(1, $1)`, len(writes))
 	}
 	roleEntries, earlier := readRoleEntries(tx, sessions), readEarlier(tx, keys)
@@ -143,16 +142,6 @@ func Fence(tx *db.Tx, shared, exclusive []int64) {
 	tx.Queue(`
 		SELECT CASE WHEN id = ANY ($3::int[]) THEN pg_advisory_xact_lock($1, id) ELSE pg_advisory_xact_lock_shared($1, id) END
 		FROM unnest($2::int[]) id`, db.LockFence, slices.Compact(users), exclusive)
-}
-
-// lockKeys makes a repeat wait for the first attempt, so that it replays instead of competing with it.
-func lockKeys(tx *db.Tx, keys []string) {
-	if len(keys) == 0 {
-		return
-	}
-	hashes := db.Column(keys, func(key string) int32 { return int32(crc32.ChecksumIEEE([]byte(key)) >> 1) })
-	slices.Sort(hashes)
-	tx.Queue(`SELECT pg_advisory_xact_lock($1, hash) FROM unnest($2::int[]) hash`, db.LockKey, hashes)
 }
 
 // readRoleEntries finds, for each session that is still live, the entry of the role history now in force.
