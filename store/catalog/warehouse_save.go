@@ -64,16 +64,21 @@ func checkWarehouse(ctx context.Context, s *scope, before *warehouseRecord, afte
 	if err := s.checkCountry(before.Country); err != nil {
 		return err
 	}
-	if !s.tx.Rehearsal { // Its first order or payment may be in flight.
-		s.tx.LockNames(db.LockShop, []string{db.EveryShop})
-		s.tx.Queue(`SELECT FROM shops WHERE warehouse_id = (SELECT id FROM warehouses WHERE key = $1) ORDER BY id FOR NO KEY UPDATE`, after.Key)
-	}
 	// Its invoices and its shops' credit limits are amounts in the old currency.
-	return s.refuseIf(ctx, model.Conflict("catalog.warehouse_keeps_country", "Code", after.Code, "Country", before.Country), `
-		SELECT FROM warehouses w WHERE key = $1 AND (
-			EXISTS (SELECT FROM orders WHERE warehouse_id = w.id) OR
-			EXISTS (SELECT FROM shops s WHERE warehouse_id = w.id AND (credit_limit > 0 OR `+hasAccount+`)))`,
-		after.Key)
+	refuseIfInUse := func() error {
+		return s.refuseIf(ctx, model.Conflict("catalog.warehouse_keeps_country", "Code", after.Code, "Country", before.Country), `
+			SELECT FROM warehouses w WHERE key = $1 AND (
+				EXISTS (SELECT FROM orders WHERE warehouse_id = w.id) OR
+				EXISTS (SELECT FROM shops s WHERE warehouse_id = w.id AND (credit_limit > 0 OR `+hasAccount+`)))`,
+			after.Key)
+	}
+	if err := refuseIfInUse(); err != nil || s.tx.Rehearsal {
+		return err
+	}
+	// Its first order or payment may be in flight. Waiting for that holds up every order, so it is left until last.
+	s.tx.LockNames(db.LockShop, []string{db.EveryShop})
+	s.tx.Queue(`SELECT FROM shops WHERE warehouse_id = (SELECT id FROM warehouses WHERE key = $1) ORDER BY id FOR NO KEY UPDATE`, after.Key)
+	return refuseIfInUse()
 }
 
 // checkZone takes only names of places: PostgreSQL reads "Local" not at all, and some abbreviations in its own way.

@@ -9,25 +9,39 @@ import (
 	"surtido/store/orders"
 )
 
-// besideAnOrder starts an edit while T1's first order, of 800, is about to commit, and gives the edit's result.
-func (c company) besideAnOrder(edit func() error) error {
+func (c company) waiting() int64 {
+	return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)
+}
+
+// linger starts a write, and holds it just after it has written to a table, until finish. No other write is held.
+func (c company) linger(table string, write func() error) (finish func()) {
 	c.t.Helper()
 	c.Exec(`
+		CREATE SEQUENCE lingerers;
 		CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
-			AS 'BEGIN PERFORM pg_advisory_xact_lock(0, 0); RETURN NULL; END';
-		CREATE TRIGGER linger AFTER INSERT ON orders FOR EACH ROW WHEN (NEW.net + NEW.tax = 800) EXECUTE FUNCTION linger()`)
-	release := c.Hold(`SELECT pg_advisory_xact_lock(0, 0)`)
-	waiting := func() int64 {
-		return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)
+			AS $$ BEGIN PERFORM pg_advisory_xact_lock(0, 0) WHERE nextval('lingerers') = 1; RETURN NULL; END $$;
+		CREATE TRIGGER linger AFTER INSERT OR UPDATE ON ` + table + ` FOR EACH ROW EXECUTE FUNCTION linger()`)
+	release, written := c.Hold(`SELECT pg_advisory_xact_lock(0, 0)`), make(chan error, 1)
+	go func() { written <- write() }()
+	testenv.Eventually(c.t, "the write lingers", func() bool { return c.waiting() == 1 })
+	return func() {
+		release()
+		c.Must(<-written)
 	}
-	placed, edited := make(chan error, 1), make(chan error, 1)
-	go func() { placed <- errOf(c.order("T1", 800)) }()
-	testenv.Eventually(c.t, "the order lingers", func() bool { return waiting() == 1 })
-	go func() { edited <- edit() }()
-	testenv.Eventually(c.t, "the edit waits or ends", func() bool { return waiting() > 1 || len(edited) > 0 })
-	release()
-	c.Must(<-placed)
-	return <-edited
+}
+
+func (c company) lingeringOrder() (finish func()) {
+	return c.linger("orders", func() error { return errOf(c.order("T1", 800)) })
+}
+
+// beside runs work until it waits or ends, then lets the lingering write finish, and gives the work's result.
+func (c company) beside(finish func(), work func() error) error {
+	c.t.Helper()
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	testenv.Eventually(c.t, "the work waits or ends", func() bool { return c.waiting() > 1 || len(done) > 0 })
+	finish()
+	return <-done
 }
 
 var bySystem = catalog.Batch{Actor: model.System}
@@ -41,7 +55,7 @@ func refusalOf(outcomes []catalog.Outcome, err error) error {
 
 func TestAFirstLimitCountsAnOrderInFlight(t *testing.T) {
 	c := open(t)
-	c.refused(c.besideAnOrder(func() error {
+	c.refused(c.beside(c.lingeringOrder(), func() error {
 		limited := []catalog.ShopChange{{Code: "T1", CreditLimit: catalog.Set(new(int64(1000)))}}
 		if err := refusalOf(c.Catalog.SaveShops(t.Context(), bySystem, limited)); err != nil {
 			return err
@@ -59,14 +73,36 @@ func TestAFirstLimitCountsAnOrderInFlight(t *testing.T) {
 
 func TestAShopKeepsItsCountryWhileItsFirstOrderCommits(t *testing.T) {
 	c := open(t)
-	c.refused(c.besideAnOrder(func() error {
+	c.refused(c.beside(c.lingeringOrder(), func() error {
 		return refusalOf(c.Catalog.SaveShops(t.Context(), bySystem, []catalog.ShopChange{{Code: "T1", Warehouse: catalog.Set("BOG")}}))
 	}), "catalog.shop_keeps_country")
 }
 
 func TestAWarehouseKeepsItsCountryWhileItsFirstOrderCommits(t *testing.T) {
 	c := open(t)
-	c.refused(c.besideAnOrder(func() error {
+	c.refused(c.beside(c.lingeringOrder(), func() error {
 		return refusalOf(c.Catalog.SaveWarehouses(t.Context(), bySystem, []catalog.WarehouseChange{{Code: "LIM", Country: catalog.Set("CO")}}))
 	}), "catalog.warehouse_keeps_country")
+}
+
+func TestARefusedEditWaitsForNoOrder(t *testing.T) {
+	c := open(t)
+	c.invoice("T3", 100)
+	defer c.lingeringOrder()()
+	c.refused(refusalOf(c.Catalog.SaveWarehouses(t.Context(), bySystem, []catalog.WarehouseChange{{Code: "BOG", Country: catalog.Set("PE")}})),
+		"catalog.warehouse_keeps_country")
+	if err := refusalOf(c.Catalog.SaveShops(t.Context(), bySystem, []catalog.ShopChange{{Code: ".."}})); !model.IsKind(err, model.KindInvalid) {
+		t.Errorf("a bad code gave %v", err)
+	}
+}
+
+func TestAnOrderIsNotRestoredToAShopThatIsBeingBlocked(t *testing.T) {
+	c := open(t)
+	c.cancel(c.invoice("T1", 800))
+	finish := c.linger("shops", func() error {
+		return refusalOf(c.Catalog.SaveShops(t.Context(), bySystem, []catalog.ShopChange{{Code: "T1", Blocked: catalog.Set(true)}}))
+	})
+	c.refused(c.beside(finish, func() error {
+		return c.Security.Reverse(t.Context(), c.Number(`SELECT id FROM journal WHERE operation = 'order.cancel'`))
+	}), "order.shop_blocked")
 }

@@ -46,10 +46,7 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 		}
 	}
 	shops := db.Column(drafts, func(d *draft) string { return d.Shop })
-	if !tx.Rehearsal {
-		// An edit of the shop, such as its first limit, either sees this order or is seen by it.
-		tx.ShareNames(db.LockShop, append([]string{db.EveryShop}, shops...))
-	}
+	holdShops(tx, shops...)
 	buyers, offers := map[string]model.Buyer{}, map[offerKey]model.Line{}
 	tx.Each(func(row pgx.CollectableRow) error {
 		var key string
@@ -82,6 +79,13 @@ func prepare(ctx context.Context, tx *db.Tx, drafts []*draft) error {
 		d.order, d.err = d.build((*ids)[i], buyers, offers, inForce)
 	}
 	return nil
+}
+
+// holdShops comes before shops are read for an order. An edit of one, such as its first limit, then either sees the order or is seen by it.
+func holdShops(tx *db.Tx, keys ...string) {
+	if !tx.Rehearsal {
+		tx.ShareNames(db.LockShop, append([]string{db.EveryShop}, keys...))
+	}
 }
 
 // newIDs queues the drawing of order ids. A rehearsal draws none, and gets zeros.

@@ -35,7 +35,7 @@ func undoAmendment(ctx context.Context, tx *db.Tx, write gate.Undoing[any, writt
 	if err := checkChangeable(current); err != nil {
 		return err
 	}
-	restored, err := copyOf(ctx, tx, write.Out.Replaces, current.ID)
+	restored, err := copyOf(ctx, tx, write.Out.Replaces, current)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 	if err != nil || orders[0].ReplacedByID != 0 {
 		return err
 	}
-	restored, err := copyOf(ctx, tx, orderID, orderID)
+	restored, err := copyOf(ctx, tx, orderID, orders[0])
 	if err != nil || restored == nil {
 		return err
 	}
@@ -78,18 +78,19 @@ func Restore(ctx context.Context, tx *db.Tx, orderID int64) error {
 // copyOf makes a new order like an old one. It keeps the old one's journal entry and session, so
 // that it is no more cleared than the original was: restoring can't launder an improper order.
 // An order whose own write security is undoing never comes back: the one that it amended does, or nil.
-func copyOf(ctx context.Context, tx *db.Tx, originalID, replacesID int64) (*model.Order, error) {
+func copyOf(ctx context.Context, tx *db.Tx, originalID int64, replaces *model.Order) (*model.Order, error) {
 	originalID, err := lastSound(ctx, tx, originalID)
 	if err != nil || originalID == 0 {
 		return nil, err
 	}
+	holdShops(tx, model.CodeKey(replaces.ShopCode))
 	ids := newIDs(tx, 1)
 	orders, err := orderlog.Read(ctx, tx, orderlog.Whole, originalID)
 	if err != nil {
 		return nil, err
 	}
 	order := orders[0]
-	order.ID, order.ReplacesID, order.PlacedAt = (*ids)[0], replacesID, time.Now()
+	order.ID, order.ReplacesID, order.PlacedAt = (*ids)[0], replaces.ID, time.Now()
 	order.PlacedByID, order.State, order.Escalated = 0, model.State{}, false
 	order.Chances = order.Chances.Keeping(order.Prizes, model.PrizeFreed)
 	order.Prizes, order.Documents, order.Events, order.ReplacedByID, order.PlacedByName = nil, nil, nil, 0, ""

@@ -16,7 +16,8 @@ const (
 )
 
 // EveryShop is a name of LockShop that all orders share, for an edit that bears on too many shops to name.
-const EveryShop = ""
+// No key is in lower case.
+const EveryShop = "every shop"
 
 // LockNames queues an exclusive advisory lock on each name, in an order that is the same for every transaction.
 func (tx *Tx) LockNames(kind int32, names []string) {
