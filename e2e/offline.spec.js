@@ -220,7 +220,7 @@ test("drafts outlast a session and a sign-out, stay hidden from the next user, a
   await company.sql("UPDATE users SET disabled = true WHERE login = 'vendor'");
   try {
     await page.reload();
-    await expect.poll(stored).toEqual({ held: [], drafts: [] });
+    await expect.poll(() => storedOn(page)).toEqual({ held: [], drafts: [] });
   } finally {
     await company.sql("UPDATE users SET disabled = false WHERE login = 'vendor'");
   }
