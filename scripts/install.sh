@@ -10,11 +10,11 @@ cd "$(dirname "$0")/.."
 # Root's copy can't be in its home, where the account that runs PostgreSQL couldn't read it.
 # internal/private looks in both places.
 if [ "$(id -u)" = 0 ]; then
-	home=/opt/surtido
+	conda_prefix=/opt/surtido/conda
 else
-	home=$HOME/.local/share/surtido
+	conda_prefix=$HOME/.local/share/surtido/conda
 fi
-conda_prefix=$home/conda unpacked=$home/debian
+unpacked=$HOME/.local/share/surtido/debian
 PATH=$conda_prefix/bin:$PATH:$unpacked/programs
 
 if [ "${1-}" = --run ]; then
@@ -87,13 +87,13 @@ with_apt() {
 # shellcheck disable=SC2086
 with_brew() { [ -n "$brew" ] && found brew && brew install $brew; }
 
+conda_verb() { if [ -d "$conda_prefix/conda-meta" ]; then echo install; else echo create; fi; }
+
 with_conda() {
 	[ -n "$conda" ] || return 1
-	verb=create
-	[ ! -d "$conda_prefix/conda-meta" ] || verb=install
 	for tool in micromamba mamba conda; do
 		if found $tool; then
-			(umask 022 && $tool $verb -y -q -p "$conda_prefix" --override-channels -c conda-forge "$conda")
+			(umask 022 && $tool "$(conda_verb)" -y -q -p "$conda_prefix" --override-channels -c conda-forge "$conda")
 			return
 		fi
 	done
@@ -103,41 +103,49 @@ with_conda() {
 # Without root, Debian's servers are unpacked in the user's home. Its compiler, Node and Chromium run only from /usr.
 # shellcheck disable=SC2086
 with_unpacking() {
-	case $1 in postgres | redis | nginx) found apt-get || return 1 ;; *) return 1 ;; esac
+	case $1 in postgres | redis | nginx) ;; *) return 1 ;; esac
+	found apt-get && [ "$(id -u)" != 0 ] || return 1
 	downloads=$unpacked/downloads
 	mkdir -p "$downloads/lists/partial" "$downloads/archives/partial" "$unpacked/programs"
 	set -- -qq -o "Dir::State::lists=$downloads/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1
 	apt-get "$@" update || true
-	apt-get "$@" install -y --download-only --no-install-recommends $apt || return 1
+	# A server's own packages must lie together, even if its client is installed already.
+	own=$(apt-cache "$@" depends --recurse --important $apt | grep -E '^(postgresql|redis|nginx)')
+	apt-get "$@" install -y --download-only --reinstall --no-install-recommends $apt $own || return 1
 	for package in "$downloads"/archives/*.deb; do dpkg-deb -x "$package" "$unpacked" || return 1; done
 	rm -r "$downloads"
 	for program in "$unpacked"/usr/lib/postgresql/*/bin/* "$unpacked/usr/bin/redis-server" "$unpacked/usr/sbin/nginx"; do
 		[ -x "$program" ] || continue
 		cat >"$unpacked/programs/${program##*/}" <<-EOF
 			#!/bin/sh
-			root=\${0%/programs/*} libraries=lib/$(uname -m)-linux-gnu
+			root=\${0%/*}/.. libraries=lib/$(uname -m)-linux-gnu
 			LD_LIBRARY_PATH=\$root/usr/\$libraries:\$root/\$libraries exec "\$root${program#"$unpacked"}" "\$@"
 		EOF
 		chmod +x "$unpacked/programs/${program##*/}"
 	done
 }
 
-line_to_run() {
-	if [ "$(uname)" = Darwin ] && [ -z "$brew" ]; then
-		echo "xcode-select --install"
-	elif [ "$(uname)" = Darwin ]; then
-		echo "brew install $brew"
-	elif [ -n "$conda" ]; then
-		verb=create
-		[ ! -d "$conda_prefix/conda-meta" ] || verb=install
-		echo "conda $verb -y -p '$conda_prefix' --override-channels -c conda-forge $conda"
-	else
-		echo "export CHROMIUM=/path/to/chromium"
-	fi
+# What the user has to install: packages of apt and of conda, and other lines to run.
+apt_left='' conda_left='' lines_left=''
+
+leave_line() {
+	lines_left="$lines_left    $1
+"
 }
 
-# What the user has to install: apt's packages, and other lines to run.
-apt_left='' lines_left=''
+leave_to_user() {
+	if found apt-get && [ -z "$apt_too_old" ]; then
+		apt_left="$apt_left $apt"
+	elif [ "$(uname)" = Darwin ] && [ -z "$brew" ]; then
+		leave_line "xcode-select --install"
+	elif [ "$(uname)" = Darwin ]; then
+		leave_line "brew install $brew"
+	elif [ -n "$conda" ]; then
+		conda_left="$conda_left $conda"
+	else
+		leave_line "export CHROMIUM=/path/to/chromium"
+	fi
+}
 
 install() {
 	if [ "$1" = packages ]; then
@@ -153,12 +161,7 @@ install() {
 	with_brew && "has_$1" && return
 	with_conda && "has_$1" && return
 	[ -z "$apt_too_old" ] && with_unpacking "$1" && "has_$1" && return
-	if found apt-get && [ -z "$apt_too_old" ]; then
-		apt_left="$apt_left $apt"
-	else
-		lines_left="$lines_left    $(line_to_run)
-"
-	fi
+	leave_to_user
 }
 
 for thing; do
@@ -168,9 +171,9 @@ for thing; do
 	fi
 done
 
-if [ -n "$apt_left$lines_left" ]; then
-	printf '\nCould not install everything. Run this, then try again:\n\n' >&2
-	[ -z "$apt_left" ] || echo "    sudo apt-get update && sudo apt-get install -y --no-install-recommends$apt_left" >&2
-	echo "$lines_left" >&2
+[ -z "$apt_left" ] || leave_line "sudo apt-get update && sudo apt-get install -y --no-install-recommends$apt_left"
+[ -z "$conda_left" ] || leave_line "conda $(conda_verb) -y -p '$conda_prefix' --override-channels -c conda-forge$conda_left"
+if [ -n "$lines_left" ]; then
+	printf '\nCould not install everything. Run this, then try again:\n\n%s\n' "$lines_left" >&2
 	exit 1
 fi
