@@ -87,9 +87,9 @@ func (s *service) turns(holding []string, end func(*process)) *turns {
 	return &turns{
 		service: s, end: end, holding: holding, proven: roles,
 		meanwhile: func(context.Context, string, string) error { return nil },
-		halted: s.count("absences of a process in which no order got through", 0),
-		kept:   s.count("orders in hand that the twin didn't take over", 0),
-		toTwin: s.timing("process told to end, to its order at the partner again", Goal{Required: signalLimit}),
+		halted:    s.count("absences of a process in which no order got through", 0),
+		kept:      s.count("orders in hand that the twin didn't take over", 0),
+		toTwin:    s.timing("process told to end, to its order at the partner again", Goal{Required: signalLimit}),
 	}
 }
 
