@@ -28,9 +28,10 @@ test: test-tools test-go test-browser ## Install what is missing and run all tes
 test-tools:
 	@scripts/install.sh postgres redis compiler node packages chromium
 
+# The race detector would wait a second after each package for goroutines, and none may outlive the tests.
 test-go: ## Run the Go tests with the race detector; vet is part of lint
 	@scripts/install.sh postgres redis compiler
-	CGO_ENABLED=1 $(WITH) go test -race -vet=off ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(WITH) go test -race -vet=off ./...
 
 test-browser: build ## Run the browser tests
 	@scripts/install.sh postgres redis node packages chromium
