@@ -26,7 +26,7 @@ for target; do
 	echo "Building $name" >&2
 	mkdir -p "$work/$name/packaging"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$work/$name/surtido" ./cmd/surtido
-	cp -R README.md LICENSE docs "$work/$name"
+	cp -R README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs "$work/$name"
 	cp packaging/nginx.conf packaging/alerts.yml packaging/dashboard.json "$work/$name/packaging"
 	chmod -R u=rwX,go=rX "$work/$name"
 	tar -C "$work" --owner=0 --group=0 --numeric-owner -czf "dist/$name.tar.gz" "$name"
