@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -50,6 +51,10 @@ func TestAnOrdinaryUserCanRunIt(t *testing.T) {
 	if os.Geteuid() == 0 {
 		becomeNobody(t, i)
 	}
+	// If the tests run under nohup, the server would rightly ignore a hang-up. A child doesn't inherit a handler.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	server := i.Start("serve")
 	server.Ready()
 	add := []string{"user", "add", "--login", "ana", "--name", "Ana", "--role", "viewer", "--password-stdin"}
