@@ -29,9 +29,10 @@ test-tools:
 	@scripts/install.sh postgres redis compiler node packages chromium
 
 # The race detector would wait a second after each package for goroutines, and none may outlive the tests.
+# The workers' tests mostly wait, so they start first.
 test-go: ## Run the Go tests with the race detector; vet is part of lint
 	@scripts/install.sh postgres redis compiler
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(WITH) go test -race -vet=off ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(WITH) go test -race -vet=off ./workers ./...
 
 test-browser: build ## Run the browser tests
 	@scripts/install.sh postgres redis node packages chromium
@@ -57,6 +58,7 @@ lint: lint-go lint-scripts ## Run the linters and type checks
 
 lint-go: $(LINT) ## Lint only the Go code; PACKAGES=./store/... narrows it
 	$(LINT) run $(PACKAGES)
+	$(if $(PACKAGES),,cd bench && $(LINT) run)
 
 lint-scripts:
 	@scripts/install.sh node packages

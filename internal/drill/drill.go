@@ -36,7 +36,7 @@ var drills = []drill{
 	{"D5", "A command is delivered twice", place{2, single, 1, 1}, 10, 70, repeatedDeliveries},
 	{"R1", "A stalled order is resumed, or goes to a person", place{2, single, 1, 2}, 18, 80, resumes},
 	{"C1", "Everything is killed at random", place{3, single, 2, 1}, 35, 170, chaos},
-	{"U1", "One of two processes is killed", place{2, doubled, 1, 1}, 38, 100, killsOfTwins},
+	{"U1", "One of two processes is killed", place{2, doubled, 1, 1}, 35, 85, killsOfTwins},
 	{"U2", "Every process is restarted in turn", place{2, doubled, 2, 1}, 12, 50, rollingRestart},
 	{"U3", "Redis fails in four ways", place{2, doubled, 3, 1}, 18, 65, redisFailures},
 	{"U4", "PostgreSQL is restarted, and fails over", place{2, doubled, 4, 1}, 28, 75, postgresFailures},
