@@ -150,7 +150,11 @@ test("an online cart goes on when the signal hangs, and a lost answer makes no s
   await otherTab.close();
   await expect(page.locator("#estimate")).toContainText("16.520");
   await page.getByRole("link", { name: "Carrito" }).click();
-  await button("Quitar Panela Única").click();
+  // A row leaves a moment after its tap. Taking the focus then would aim the next Enter at another row.
+  await button("Guardar pedido").focus();
+  await button("Quitar Panela Única").dispatchEvent("click");
+  await expect(product(page, "PANELA")).toHaveCount(0);
+  await expect(button("Guardar pedido")).toBeFocused();
   await saveOrder();
   network.recover();
   await page.reload();

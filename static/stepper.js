@@ -38,14 +38,14 @@ export function tap(target) {
 }
 
 /**
- * Takes a row out of its list, and keeps the focus near.
+ * Takes a row out of its list, and keeps the focus near. If the user has gone on meanwhile, the focus stays where they took it.
  * @param {Element} row
  * @returns {boolean} whether any is left
  */
 export function dropRow(row) {
   const neighbour = row.nextElementSibling ?? row.previousElementSibling;
   row.remove();
-  neighbour?.querySelector("button")?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) neighbour?.querySelector("button")?.focus({ preventScroll: true });
   return neighbour !== null;
 }
 
