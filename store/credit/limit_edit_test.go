@@ -9,10 +9,6 @@ import (
 	"surtido/store/orders"
 )
 
-func (c company) waiting() int64 {
-	return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)
-}
-
 // linger starts a write, and holds it just after it has written to a table, until finish. No other write is held.
 func (c company) linger(table string, write func() error) (finish func()) {
 	c.t.Helper()
@@ -23,7 +19,7 @@ func (c company) linger(table string, write func() error) (finish func()) {
 		CREATE TRIGGER linger AFTER INSERT OR UPDATE ON ` + table + ` FOR EACH ROW EXECUTE FUNCTION linger()`)
 	release, written := c.Hold(`SELECT pg_advisory_xact_lock(0, 0)`), make(chan error, 1)
 	go func() { written <- write() }()
-	testenv.Eventually(c.t, "the write lingers", func() bool { return c.waiting() == 1 })
+	testenv.Eventually(c.t, "the write lingers", func() bool { return c.Waiting() == 1 })
 	return func() {
 		release()
 		c.Must(<-written)
@@ -39,7 +35,7 @@ func (c company) beside(finish func(), work func() error) error {
 	c.t.Helper()
 	done := make(chan error, 1)
 	go func() { done <- work() }()
-	testenv.Eventually(c.t, "the work waits or ends", func() bool { return c.waiting() > 1 || len(done) > 0 })
+	testenv.Eventually(c.t, "the work waits or ends", func() bool { return c.Waiting() > 1 || len(done) > 0 })
 	finish()
 	return <-done
 }

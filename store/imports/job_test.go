@@ -157,9 +157,7 @@ func TestStoppedJobGoesOnLater(t *testing.T) {
 		_, err := c.Imports.Work(ctx)
 		worked <- err
 	}()
-	testenv.Eventually(t, "the worker waits", func() bool {
-		return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 0
-	})
+	testenv.Eventually(t, "the worker waits", func() bool { return c.Waiting() > 0 })
 	_, err = c.Imports.Stop(ctx, c.actor, id)
 	c.Must(err)
 	c.Must(holder.Rollback(ctx))

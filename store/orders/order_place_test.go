@@ -149,9 +149,7 @@ func TestContendedWarehouseDelaysNoOther(t *testing.T) {
 		blocked <- failures
 	}()
 	// More of them than there are connections are now waiting, each alone. If they held one, they would time out before these got theirs.
-	testenv.Eventually(t, "the writers wait", func() bool {
-		return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 4
-	})
+	testenv.Eventually(t, "the writers wait", func() bool { return c.Waiting() > 4 })
 	_, failures := atOnce(20, func(i int) (*model.Order, error) {
 		return c.Orders.Place(t.Context(), manager, fmt.Sprint("bog", i), request("T3", units("A", 1)))
 	})

@@ -115,6 +115,12 @@ func (c *Company) Number(sql string, args ...any) (n int64) {
 	return n
 }
 
+// Waiting counts the connections that wait for a lock.
+func (c *Company) Waiting() int64 {
+	c.t.Helper()
+	return c.Number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)
+}
+
 // As opens a trusted session for a user, with no password, and returns its actor.
 func (c *Company) As(login string) (a model.Actor) {
 	c.t.Helper()
