@@ -23,7 +23,16 @@ const press = (page, name) => page.getByRole("button", { name, exact: true }).an
 const dialog = (page) => page.getByRole("dialog");
 
 /** @param {Page} page */
-const confirm = (page) => dialog(page).getByRole("button").last().click();
+const send = (page) => dialog(page).getByRole("button").last().click();
+
+/**
+ * The socket can show an action's effect before its answer has closed the dialog, which until then takes every key.
+ * @param {Page} page
+ */
+async function confirm(page) {
+  await send(page);
+  await expect(dialog(page)).toBeHidden();
+}
 
 test("a frozen order goes from the vendor's phone to the inbox and back", async ({ startInstallation, startReceiver, signIn }) => {
   test.slow(); // It starts an installation of its own.
@@ -57,7 +66,7 @@ test("a frozen order goes from the vendor's phone to the inbox and back", async 
     await dialog(admin).getByLabel("Nota").fill("La tienda ya no lo quiere");
     await support.keyboard.press("c");
     await expect(admin.locator("#facts")).toContainText("Sofía Beltrán");
-    await confirm(admin);
+    await send(admin);
     await expect(dialog(admin).getByRole("alert")).toContainText("Sofía Beltrán lo tomó");
     await expect(dialog(admin).getByLabel("Nota")).toHaveValue("La tienda ya no lo quiere");
     await checkScreen(admin, "phone-item-conflict");

@@ -62,6 +62,7 @@ test("goods are received, ordered, shipped, delivered and returned", async ({ si
   await page.getByRole("searchbox").fill("leche");
   await page.keyboard.press("Enter");
   await page.getByRole("list", { name: "Productos que coinciden" }).getByRole("button").first().click();
+  await expect(page.getByRole("button", { name: /^Quitar/ })).toHaveCount(2);
   await page.getByRole("button", { name: "Guardar la entrada" }).click();
   await expect(page.getByText("indica una cantidad")).toBeVisible();
   await checkScreen(page, "warehouse-receipt");

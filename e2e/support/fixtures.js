@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { test as base, expect } from "@playwright/test";
 import { Installation } from "./installation.js";
+import { lags } from "./lag.js";
 import { Receiver } from "./receiver.js";
 import { checkScreen, sizes } from "./screen.js";
 
@@ -87,6 +88,7 @@ const fixtures = {
       await context.addInitScript(() => {
         addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`));
       });
+      if (process.env.LAG) await lags[process.env.LAG](context);
       return context.newPage();
     });
     await Promise.all(contexts.map((each) => each.close()));
