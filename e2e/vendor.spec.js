@@ -150,6 +150,7 @@ test.describe("at one shop", () => {
     await expect(page.locator("#toasts")).toContainText("no es una cantidad");
     await checkScreen(page, "bad-quantity");
     await Promise.all([page.waitForResponse("**/cart/confirm"), confirm().click()]);
+    await expect(page.locator("form.htmx-request")).toHaveCount(0);
 
     await page.context().setOffline(true);
     await units.fill("4");

@@ -163,3 +163,26 @@ test("a count allows for orders, and a mistake is reversed", async ({ signIn }) 
   await counter.getByRole("link", { name: "Existencias" }).click();
   await expect(counter.getByRole("main").getByLabel("Bodega")).toHaveValue(chosen);
 });
+
+test("a form that waits for its answer takes no edit that the answer would undo", async ({ signIn }) => {
+  const page = await signIn("warehouse");
+  await page.getByRole("link", { name: "Existencias" }).click();
+  await page.getByRole("link", { name: "Recibir" }).click();
+  await addLine(page, "GRA001", 30);
+  const units = row(page, "GRA001").getByLabel("Unidades");
+  let release = () => {};
+  const held = new Promise((resolve) => (release = () => resolve(undefined)));
+  await page.route(page.url(), (route) => held.then(() => route.continue()));
+
+  await page.getByRole("searchbox").fill("GRA002");
+  await Promise.all([page.waitForRequest(page.url()), page.keyboard.press("Enter")]);
+  await units.pressSequentially("7");
+  await expect(units).toHaveValue("30");
+  await expect(page.locator("main form")).toHaveCSS("opacity", "0.6");
+  await expect(units).toHaveCSS("pointer-events", "none");
+
+  release();
+  await expect(row(page, "GRA002").locator("input:focus")).toBeVisible();
+  await units.fill("307");
+  await expect(units).toHaveValue("307");
+});

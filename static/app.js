@@ -56,6 +56,11 @@ addEventListener("submit", (event) => {
   else submitted.set(form, event.timeStamp);
 });
 
+// Such a form is replaced or cleared by its answer, so an edit made meanwhile would show, and then vanish. kit.css dims it.
+addEventListener("beforeinput", (event) => {
+  if (event.target instanceof Element && event.target.closest("form[hx-sync=drop].htmx-request")) event.preventDefault();
+});
+
 // On a slow first visit, someone may have begun a search before htmx arrived.
 document.addEventListener("htmx:after:init", ({ target }) => {
   if (!(target instanceof HTMLFormElement) || !target.matches("[role=search]")) return;
