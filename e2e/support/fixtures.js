@@ -72,7 +72,8 @@ const fixtures = {
     started.forEach((each) => each.stop());
   },
 
-  openBrowser: async ({ browser, demo }, use) => {
+  openBrowser: async ({ browser, demo, startInstallation }, use) => {
+    void startInstallation; // Named so that it ends after the browsers, which would log its absence as an error.
     const contexts = /** @type {import("@playwright/test").BrowserContext[]} */ ([]);
     const faults = /** @type {string[]} */ ([]);
     await use(async ({ language = "es", screen = "phone", at = demo, serviceWorker = false, provokes } = {}) => {
