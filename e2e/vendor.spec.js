@@ -1,5 +1,6 @@
 import { checkScreen, expect, signInWithOneClick, test } from "./support/fixtures.js";
 import { addShop, placeOrder, product } from "./support/shop.js";
+import { signal } from "./support/signal.js";
 
 const words = {
   es: {
@@ -213,9 +214,3 @@ test("an order's page follows a slow stage live", async ({ startReceiver, startI
   release();
   await expect(page.locator("#order-status")).toContainText("Listo para despacho");
 });
-
-function signal() {
-  let resolve = () => {};
-  const promise = new Promise((done) => (resolve = () => done(undefined)));
-  return { promise, resolve };
-}

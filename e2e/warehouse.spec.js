@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { checkScreen, expect, test } from "./support/fixtures.js";
+import { signal } from "./support/signal.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -170,8 +171,7 @@ test("a form that waits for its answer takes no edit that the answer would undo"
   await page.getByRole("link", { name: "Recibir" }).click();
   await addLine(page, "GRA001", 30);
   const units = row(page, "GRA001").getByLabel("Unidades");
-  let release = () => {};
-  const held = new Promise((resolve) => (release = () => resolve(undefined)));
+  const { promise: held, resolve: release } = signal();
   await page.route(page.url(), (route) => held.then(() => route.continue()));
 
   await page.getByRole("searchbox").fill("GRA002");
